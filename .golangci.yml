@@ -1,0 +1,99 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    misspell:
+      mode: restricted
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # The import rules of docs/architecture.md. The longest matching prefix wins.
+    depguard:
+      rules:
+        rules-are-pure:
+          list-mode: lax
+          files: ["**/collab/**", "!$test"]
+          allow: [github.com/convene/convene/collab]
+          deny:
+            - {pkg: github.com/convene/convene, desc: the rules import only each other}
+            - {pkg: os, desc: the rules do no I/O}
+            - {pkg: net, desc: the rules do no I/O}
+            - {pkg: database, desc: the rules do no I/O}
+            - {pkg: crypto/rand, desc: the rules draw only on a stored seed}
+        storage-libraries:
+          list-mode: lax
+          files: ["!**/persistence/**", "!$test"]
+          deny:
+            - {pkg: gorm.io, desc: only persistence uses GORM}
+            - {pkg: github.com/riverqueue, desc: only persistence uses River}
+        persistence:
+          list-mode: lax
+          files: ["**/persistence/**", "!$test"]
+          allow: [github.com/convene/convene/collab]
+          deny:
+            - {pkg: github.com/convene/convene, desc: persistence knows only the rules}
+        ports:
+          list-mode: lax
+          files: ["**/bot/chat/**", "**/bot/agent/**", "!$test"]
+          deny:
+            - {pkg: github.com/convene/convene, desc: a port imports nothing of ours}
+        bot:
+          list-mode: lax
+          files: ["**/bot/**", "!$test"]
+          allow:
+            - github.com/convene/convene/bot/
+            - github.com/convene/convene/collab
+            - github.com/convene/convene/persistence
+          deny:
+            - {pkg: github.com/convene/convene, desc: the bot reaches the outside through its ports}
+        platform-adapters:
+          list-mode: lax
+          files: ["**/adapters/slack/**", "**/adapters/discord/**", "**/adapters/terminal/**", "!$test"]
+          allow:
+            - github.com/convene/convene/bot/chat
+            - github.com/convene/convene/adapters/internal
+          deny:
+            - {pkg: github.com/convene/convene, desc: a platform adapter knows only the chat port}
+        model-adapters:
+          list-mode: lax
+          files: ["**/adapters/openai/**", "**/adapters/anthropic/**", "**/adapters/rehearsal/**", "!$test"]
+          allow:
+            - github.com/convene/convene/bot/agent
+            - github.com/convene/convene/adapters/internal
+          deny:
+            - {pkg: github.com/convene/convene, desc: a model adapter knows only the agent port}
+        adapter-helpers:
+          list-mode: lax
+          files: ["**/adapters/internal/**", "!$test"]
+          allow:
+            - github.com/convene/convene/bot/agent
+            - github.com/convene/convene/bot/chat
+            - github.com/convene/convene/adapters/internal
+          deny:
+            - {pkg: github.com/convene/convene, desc: adapters' helpers know only the ports}
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

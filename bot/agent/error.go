@@ -1,0 +1,26 @@
+package agent
+
+import "time"
+
+// Failure says why a model gave no finished answer.
+type Failure int
+
+// The failures.
+const (
+	Transient   Failure = iota // a 5xx, a time-out, a cut stream or an empty answer
+	RateLimited                // try again, after RetryAfter if it is set
+	Overflow                   // the input does not fit the model's context
+	Truncated                  // the answer reached the limit on output
+	OutOfCredit
+	Declined // the model or a content filter refused
+	Invalid  // a bad key, model name or parameter
+)
+
+// Error is a failed model call.
+type Error struct {
+	Failure    Failure
+	RetryAfter time.Duration
+	Message    string // one line that is fit to show in chat, with no secret in it
+}
+
+func (e *Error) Error() string { return e.Message }

@@ -1,0 +1,97 @@
+// Package agent is the port between Convene and language models.
+package agent
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// Model is one model at one provider.
+type Model interface {
+	// Complete makes one attempt at the next answer, and reports a failure as
+	// an [*Error], or as ctx's error if ctx ended. An answer that is cut off,
+	// truncated, refused or empty is a failure; Usage is filled even then, if
+	// the provider sent it.
+	Complete(ctx context.Context, request Request) (Response, error)
+}
+
+// Request is a conversation that waits for the model's answer. It starts with
+// a user message, and within a turn it only grows.
+type Request struct {
+	System   string
+	Messages []Message
+	Tools    []ToolSpec
+	Cue      Cue
+
+	// OnText, if set, is given the visible text so far each time it changes.
+	// It must not block.
+	OnText func(soFar string)
+}
+
+// Cue says what a request is for. It is not sent to a provider: it lets a
+// stand-in play its part without reading the prompt.
+type Cue struct {
+	Agent string
+	Job   string
+	Topic string
+}
+
+// Role is who a Message is from.
+type Role string
+
+// The roles.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+)
+
+// Message is one entry of a conversation.
+type Message struct {
+	Role    Role         `json:"role"`
+	Text    string       `json:"text,omitempty"`
+	Calls   []ToolCall   `json:"calls,omitempty"`   // from the assistant
+	Results []ToolResult `json:"results,omitempty"` // from the user, one for each call just before
+	Replay  *Replay      `json:"replay,omitempty"`  // from the assistant
+}
+
+// Replay is what a provider wants back with its own answer, such as signed
+// reasoning. An adapter ignores one from another source.
+type Replay struct {
+	Source  string          `json:"source"` // the protocol and model that made it
+	Payload json.RawMessage `json:"payload"`
+}
+
+// Response is a finished answer: text, tool calls or both.
+type Response struct {
+	Message Message
+	Usage   Usage
+}
+
+// Usage counts the tokens of one call.
+type Usage struct {
+	Input     int  `json:"input"`            // cached tokens included
+	Cached    int  `json:"cached,omitempty"` // the part of Input that was read from a cache
+	Output    int  `json:"output"`
+	Estimated bool `json:"estimated,omitempty"` // the provider sent no counts
+}
+
+// ToolSpec tells a model about a tool.
+type ToolSpec struct {
+	Name        string
+	Description string
+	Parameters  json.RawMessage // a JSON Schema of an object
+}
+
+// ToolCall is a model's wish to use a tool.
+type ToolCall struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"` // as the model wrote them, so perhaps not valid JSON
+}
+
+// ToolResult answers a ToolCall.
+type ToolResult struct {
+	CallID string `json:"call_id"`
+	Text   string `json:"text"`
+	Failed bool   `json:"failed,omitempty"`
+}

@@ -1,0 +1,122 @@
+// Package chat is the port between Convene and the places where people talk.
+// An adapter turns a platform's traffic into an [Event] and a [Message] into
+// the platform's own format. It decides nothing.
+package chat
+
+import (
+	"context"
+	"time"
+)
+
+// UserID names a person on one platform, as in "slack:U123".
+type UserID string
+
+// GroupID names a Slack user group or a Discord role, as in "discord:456".
+type GroupID string
+
+// MessageID is a platform's own id for a message. It is unique within a room.
+type MessageID string
+
+// Room is a channel or a direct conversation.
+type Room struct {
+	Platform  string // as in Traits.Name
+	Workspace string // the Slack team or Discord guild; empty in a Discord DM
+	Channel   string // for a Discord thread, its parent
+}
+
+// Place is a room, or one thread in it.
+type Place struct {
+	Room
+	Thread MessageID // the message that heads the thread; empty at the top level
+}
+
+// Platform is one connection to a place where people talk. Its methods are
+// safe for concurrent use, make one attempt, and report failures as [*Error].
+// A method that is called before the platform is connected waits or fails as
+// [Unavailable].
+type Platform interface {
+	Traits() Traits
+
+	// Run connects, offers the commands and passes events to the handler until
+	// ctx ends, when it waits for running handlers and returns nil. It
+	// reconnects by itself. An error is final, and is one line that names the fix.
+	Run(ctx context.Context, commands []CommandSpec, handler Handler) error
+
+	// Split lays a message out as one or more parts that each fit one Post.
+	// The result depends on the message alone, so that a delivery can resume.
+	// Notify, Footer, Buttons and Menu go on one part, which for a card is the last.
+	Split(Message) []Message
+
+	// Post sends one part from Split. It opens the thread if need be.
+	Post(context.Context, Post) (Receipt, error)
+
+	// Find looks for a post whose outcome was [Unclear], among Convene's own
+	// messages that are later than after.
+	Find(ctx context.Context, post Post, after time.Time) (receipt Receipt, found bool, err error)
+
+	// Edit replaces the content of a card. Files stay, and nobody is notified.
+	Edit(ctx context.Context, post Post, id MessageID) error
+
+	// History returns a thread as it now stands, oldest first, with the message
+	// that heads it. At the top level it returns the latest hundred messages.
+	History(context.Context, Place) ([]Said, error)
+}
+
+// Traits is what the core needs to know about a platform.
+type Traits struct {
+	Name        string        // "slack", "discord" or "terminal"
+	DMThreads   bool          // direct conversations have threads
+	Whispers    bool          // a Post can be Private
+	FormText    int           // the most that a form field holds, in UTF-16 units; 0 for no limit
+	EditEvery   time.Duration // the sustained pace of edits in one workspace; 0 for no limit
+	EditBurst   int           // the edits that may go at once
+	StreamEvery time.Duration // the pace of one preview's updates
+}
+
+// Post is one message on its way to a place.
+type Post struct {
+	Place      Place
+	Message    Message
+	Key        string // the same on every attempt; at most 25 letters, digits and dashes
+	ThreadName string // for a platform that names threads
+	For        UserID // the person whom this answers, if any
+	Private    bool   // shown to For alone; needs Traits.Whispers
+}
+
+// Receipt says what became of a Post.
+type Receipt struct {
+	ID        MessageID // empty if the platform gives none, as for a private post
+	At        time.Time // by the platform's clock
+	NoPersona bool      // a permission is missing, so a name label stands in for the persona
+}
+
+// Streamer is a Platform that can preview an answer while it is being written.
+type Streamer interface {
+	// Stream shows the text so far, starting a message if draft is zero. It may
+	// hold text back, and stops growing when the message is full. After an
+	// error the returned draft is still the one to Finish or Discard.
+	Stream(ctx context.Context, post Post, draft Draft) (Draft, error)
+
+	// Finish turns the draft into the post, which is the first part from Split
+	// and need not begin with what the draft shows. It is safe to repeat. If it
+	// fails as [Gone], nothing is left of the draft and the caller posts anew.
+	Finish(ctx context.Context, post Post, draft Draft) (Receipt, error)
+
+	// Discard removes a draft that will not be finished. It is safe to repeat.
+	Discard(ctx context.Context, place Place, draft Draft) error
+}
+
+// Draft is the state of a preview. The caller keeps it, so that another
+// process can finish it.
+type Draft struct {
+	ID    MessageID
+	Shown string // the adapter's own note of what is showing
+}
+
+// GroupMaker is a Platform on which an agent can have a group of its own, so
+// that its name autocompletes.
+type GroupMaker interface {
+	// MakeGroup creates a mentionable group that has no members and no
+	// permissions. It fails as [Forbidden] if Convene may not.
+	MakeGroup(ctx context.Context, workspace, name string) (GroupID, error)
+}

@@ -1,0 +1,38 @@
+package chat
+
+import (
+	"errors"
+	"time"
+)
+
+// Failure says what a caller can do about an [Error].
+type Failure int
+
+// The failures.
+const (
+	Unclear     Failure = iota // it may have taken effect: look before trying again
+	Unavailable                // it took no effect: try again
+	Throttled                  // it took no effect: try again after RetryAfter
+	Rejected                   // the content was refused: send it simpler
+	Gone                       // the message can no longer be changed: post anew
+	Forbidden                  // the token, the permissions or the destination rule it out
+)
+
+// Error is a failed call to a platform. Its text holds no secret.
+type Error struct {
+	Failure    Failure
+	RetryAfter time.Duration
+	Err        error
+}
+
+func (e *Error) Error() string { return e.Err.Error() }
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// FailureOf classifies an error. One that is not an [*Error] is Unclear.
+func FailureOf(err error) Failure {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Failure
+	}
+	return Unclear
+}

@@ -1,0 +1,145 @@
+package chat
+
+import (
+	"context"
+	"time"
+)
+
+// Handler receives a platform's events. An adapter passes the messages, edits
+// and deletions of one room in order, and lets no command or click wait behind
+// them. The same event may be passed more than once.
+//
+// An error means that the event was not saved: the adapter asks the platform
+// to send it again where it can, and still shows the Response.
+type Handler interface {
+	Handle(context.Context, Event) (Response, error)
+}
+
+// Response is the immediate answer to a Command, Click, Submit or Suggest.
+// The adapter acknowledges in time however long the handler takes.
+type Response struct {
+	Private     *Message // for the person alone; it has no persona and no files
+	Form        *Form    // only in answer to a Click
+	Suggestions []string // only in answer to a Suggest
+}
+
+// Event is one of [Said], [Edited], [Deleted], [Command], [Click], [Submit],
+// [Suggest] and [Connected].
+type Event interface{ event() }
+
+// Origin says who did something, and where.
+type Origin struct {
+	Place  Place
+	Direct bool // the room is a conversation between this person and Convene
+	From   Person
+}
+
+// Person is whoever caused an event.
+type Person struct {
+	ID       UserID
+	Name     string
+	Standing Standing
+	Admin    bool // an administrator of the workspace
+}
+
+// Standing is what a person is to the workspace.
+type Standing int
+
+// The zero Standing has no rights, so that a failed look-up grants none.
+const (
+	Outsider Standing = iota // from another organisation, or a stranger in a DM
+	Guest
+	Member
+	App  // another bot or integration
+	Self // Convene, under any persona; only History returns these
+)
+
+// Said is a new message.
+type Said struct {
+	Origin
+	ID MessageID
+	At time.Time // by the platform's clock
+
+	// Text is what a reader sees: entities decoded, links spelt out, each
+	// mention as "@Name", and then the words of any embeds, attachments or blocks.
+	Text     string
+	Mentions []Mention
+	Files    []string // the names of attached files
+}
+
+// Mention is a span of text that the platform resolved to someone.
+type Mention struct {
+	Start, End int // byte offsets of "@Name"
+
+	// Exactly one of these is set.
+	Bot   bool // Convene's user, or its managed role
+	User  UserID
+	Group GroupID
+}
+
+// Edited is a message whose words changed, as it now stands.
+type Edited struct{ Said }
+
+// Deleted is a message that was removed. It may be one of Convene's.
+type Deleted struct {
+	Room Room
+	ID   MessageID
+}
+
+// Command is a slash command.
+type Command struct {
+	Origin
+	ID   string // the same if the platform sends it again
+	Name string // without the slash
+
+	// Text is as in Said. Native options follow it as --name "value".
+	Text     string
+	Mentions []Mention
+
+	CannotPost bool // Convene is not in the room, or may not write there
+}
+
+// Click is a press of a Button, or a choice from a Menu.
+type Click struct {
+	Origin
+	ID     string // the same if the platform sends it again
+	Action ActionID
+}
+
+// Submit is a completed Form.
+type Submit struct {
+	Origin
+	ID     string // the same if the platform sends it again
+	Action ActionID
+	Values map[string]string // by Field.Name
+}
+
+// Suggest asks for completions of a command's option.
+type Suggest struct {
+	Origin
+	Command string
+	Option  string
+	Typed   string
+}
+
+// Connected says that a workspace is in reach, and that events from before now
+// may have been missed.
+type Connected struct {
+	Platform  string
+	Workspace string
+	Groups    []Group // every group there, from a GroupMaker
+}
+
+// Group is a Slack user group or a Discord role.
+type Group struct {
+	ID   GroupID
+	Name string
+}
+
+func (Said) event()      {}
+func (Deleted) event()   {}
+func (Command) event()   {}
+func (Click) event()     {}
+func (Submit) event()    {}
+func (Suggest) event()   {}
+func (Connected) event() {}

@@ -1,0 +1,101 @@
+// Package chattest holds what the fake platforms share, and the conformance
+// suite that every platform adapter passes.
+package chattest
+
+import (
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+// Stage is a fake platform as the people on it see it. Its methods fail the
+// test that made it, and that test also fails if the adapter did anything that
+// the real platform would refuse, acknowledged late, or pinged a group.
+type Stage interface {
+	// Channel is a room that holds Convene and the whole cast.
+	Channel() chat.Place
+	// DM is the conversation between one person and Convene.
+	DM(with Actor) chat.Place
+	// Closed is a room where Convene may not post.
+	Closed() chat.Place
+
+	// UserID is the id that the adapter should report for an actor.
+	UserID(Actor) chat.UserID
+	// Mention is what the platform's client writes for an @mention of an actor.
+	Mention(Actor) string
+	// Group adds a group of people, and returns its id and its mention.
+	Group(name string) (id chat.GroupID, mention string)
+
+	// AwaitConnection returns once a client is listening for events.
+	AwaitConnection()
+	// Disconnect drops every open connection.
+	Disconnect()
+
+	// Say posts text as typed; mentions in it come from Mention and Group.
+	// With no connection open, only the history keeps it.
+	Say(who Actor, where chat.Place, text string) chat.MessageID
+	// Alert has Monitor post a message whose words are all in an attachment or embed.
+	Alert(where chat.Place, text string) chat.MessageID
+	Rewrite(where chat.Place, id chat.MessageID, text string)
+	Delete(where chat.Place, id chat.MessageID)
+	// Redeliver sends the last event again.
+	Redeliver()
+
+	// These three return once the adapter has acknowledged.
+	Command(who Actor, where chat.Place, name, text string)
+	// Click presses the button or picks the menu choice with this label, as the
+	// given copy of the message shows it.
+	Click(who Actor, on Shown, label string)
+	// Submit waits for a form to open for who, fills the fields with the given
+	// labels, leaves the others as they are, and sends it.
+	Submit(who Actor, byLabel map[string]string)
+
+	// Shown lists Convene's messages as they now stand, oldest first.
+	Shown() []Shown
+	// Await blocks until a message matches, and returns the newest that does.
+	Await(what string, match func(Shown) bool) Shown
+
+	// FailNextPost makes the next attempt to post a message go wrong.
+	FailNextPost(Mishap)
+	// DenyPersonas takes away the permission to speak under other names.
+	DenyPersonas()
+}
+
+// Actor is one of the cast. Its value is its display name.
+type Actor string
+
+// The cast.
+const (
+	Alice   Actor = "Alice"   // a member
+	Bob     Actor = "Bob"     // a member
+	Ada     Actor = "Ada"     // a member and an administrator
+	Olga    Actor = "Olga"    // an outsider: from another organisation, or in no guild of Convene's
+	Monitor Actor = "Monitor" // another app
+	Convene Actor = "Convene"
+)
+
+// Shown is one of Convene's messages as a reader sees it.
+type Shown struct {
+	ID        chat.MessageID
+	Place     chat.Place
+	At        time.Time
+	Author    string   // the persona, or empty
+	PrivateTo Actor    // empty if everyone sees it
+	Text      string   // all its words, in the platform's markup, with escapes undone
+	Buttons   []string // labels, of menu choices too
+	Files     map[string]string
+	Pinged    []Actor
+	Streaming bool
+	Raw       []byte // the fake's own copy, for Click
+}
+
+// Mishap is a way in which a post goes wrong.
+type Mishap int
+
+// The mishaps.
+const (
+	RateLimit   Mishap = iota + 1 // a 429 that asks for a second's wait
+	ServerError                   // a 500, and nothing was posted
+	LostReply                     // a 502, though the message was posted
+	BadContent                    // the platform refuses the content
+)
