@@ -1,0 +1,64 @@
+// Package markdown turns the Markdown of a chat.Message into what each platform
+// can show, and cuts it into pieces that fit.
+//
+// It reads CommonMark with GitHub's tables, strikethrough and task lists. A
+// single line break stays one. Raw HTML and link reference definitions are
+// ordinary text, so no words are hidden and no piece depends on another.
+package markdown
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+var grammar = goldmark.New(
+	goldmark.WithParser(parser.NewParser(
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewSetextHeadingParser(), 100),
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(parser.NewListParser(), 300),
+			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500),
+			util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(parser.NewParagraphParser(), 1000),
+		),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized(parser.NewAutoLinkParser(), 300),
+			util.Prioritized(cjkEmphasis{parser.NewEmphasisParser()}, 500),
+		),
+	)),
+	goldmark.WithExtensions(extension.GFM),
+).Parser()
+
+func parse(src []byte) ast.Node { return grammar.Parse(text.NewReader(src)) }
+
+// cjkEmphasis lets "**结论：**可行" be bold. CommonMark wants a space on the far
+// side of a delimiter that touches punctuation, and Chinese is written without.
+type cjkEmphasis struct{ parser.InlineParser }
+
+func (p cjkEmphasis) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	before := block.PrecendingCharacter()
+	line, _ := block.PeekLine()
+	node := p.InlineParser.Parse(parent, block, pc)
+	if d, ok := node.(*parser.Delimiter); ok && d.Char == '*' {
+		after, size := utf8.DecodeRune(line[d.Length:])
+		d.CanOpen = d.CanOpen || isCJK(before) && size > 0 && !unicode.IsSpace(after)
+		d.CanClose = d.CanClose || isCJK(after) && !unicode.IsSpace(before)
+	}
+	return node
+}
+
+func isCJK(r rune) bool {
+	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
+}

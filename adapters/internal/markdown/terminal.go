@@ -1,0 +1,74 @@
+package markdown
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// Terminal converts Markdown to text for a terminal, styled if colour is set.
+// The text itself cannot move the cursor or send the terminal a command.
+func Terminal(src string, colour bool) string { return render(terminal{colour}, Printable(src)) }
+
+// escapeSequence matches ECMA-48's control sequences, and its command strings
+// as far as the end of a line.
+var escapeSequence = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\a\x1b\n]*(?:\a|\x1b\\)`)
+
+// Printable removes escape sequences, bidirectional overrides and all control
+// characters but newline and tab.
+func Printable(plain string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			return -1
+		}
+		return r
+	}, escapeSequence.ReplaceAllString(plain, ""))
+}
+
+// terminal cleans text again after parsing, as an entity can spell any character.
+type terminal struct{ colour bool }
+
+func (d terminal) layout() layout {
+	l := layout{bullet: "• ", quote: "│ ", tableColumns: 96}
+	if !d.colour {
+		l.headings = 6
+	}
+	return l
+}
+
+func (terminal) text(plain string) string { return Printable(plain) }
+
+func (d terminal) code(plain string) string {
+	if d.colour {
+		return "\x1b[36m" + plain + "\x1b[39m"
+	}
+	return "`" + plain + "`"
+}
+
+func (terminal) link(label, address string) string { return Printable(spellLink(label, address)) }
+
+func (d terminal) marks(s style) (opening, closing string) {
+	switch {
+	case !d.colour && s == struck: // unmarked, it would say the opposite
+		return "~~", "~~"
+	case !d.colour:
+		return "", ""
+	case s == bold:
+		return "\x1b[1m", "\x1b[22m"
+	case s == italic:
+		return "\x1b[3m", "\x1b[23m"
+	}
+	return "\x1b[9m", "\x1b[29m"
+}
+
+func (terminal) seam(rune) string { return "" }
+
+func (d terminal) codeBlock(language, body string) string {
+	opening, closing := fence+language, fence
+	if d.colour {
+		opening, closing = "\x1b[2m"+opening+"\x1b[22m", "\x1b[2m"+closing+"\x1b[22m"
+	}
+	return opening + "\n" + body + "\n" + closing
+}
+
+func (terminal) grid(aligned string) string { return Printable(aligned) }
