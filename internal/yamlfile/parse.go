@@ -1,0 +1,110 @@
+package yamlfile
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+)
+
+// document is a parsed file.
+type document struct {
+	root    ast.Node // nil if the file is empty
+	anchors []*ast.AnchorNode
+}
+
+func parse(name, text string) (document, error) {
+	// Duplicates are left to the decoder, which can say where both are.
+	file, err := parser.ParseBytes([]byte(text), 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		return document{}, explainSyntax(name, text, err)
+	}
+	var doc document
+	for _, part := range file.Docs {
+		if part.Body == nil || part.Body.Type() == ast.DirectiveType {
+			continue
+		}
+		if doc.root != nil {
+			return document{}, errorAt(name, lineOf(part.Body), "a second document starts here; remove the --- above it")
+		}
+		doc.root = part.Body
+		for _, anchor := range ast.Filter(ast.AnchorType, doc.root) {
+			doc.anchors = append(doc.anchors, anchor.(*ast.AnchorNode))
+		}
+	}
+	return doc, nil
+}
+
+// resolve returns the value behind anchors, aliases and tags, or nil for none.
+func (doc document) resolve(node ast.Node) (ast.Node, error) {
+	switch node := node.(type) {
+	case *ast.NullNode:
+		return nil, nil
+	case *ast.AnchorNode:
+		return doc.resolve(node.Value)
+	case *ast.TagNode:
+		if !strings.HasPrefix(node.Start.Value, "!!") {
+			return nil, errors.New("YAML reads a leading ! as a tag; put the value in quotes")
+		}
+		return doc.resolve(node.Value)
+	case *ast.AliasNode:
+		anchor := doc.anchorOf(node)
+		if anchor == nil {
+			return nil, errors.New("YAML reads a leading * as an alias, but no such anchor comes before it; put the value in quotes")
+		}
+		return doc.resolve(anchor.Value)
+	}
+	return node, nil
+}
+
+// anchorOf finds the last anchor of alias's name that ends before it, so an
+// alias can never lead back to itself.
+func (doc document) anchorOf(alias *ast.AliasNode) (found *ast.AnchorNode) {
+	for _, anchor := range doc.anchors {
+		if anchor.Name.GetToken().Value == alias.Value.GetToken().Value &&
+			anchor.Start.Position.Offset < alias.Start.Position.Offset &&
+			ast.Parent(anchor, alias) == nil {
+			found = anchor
+		}
+	}
+	return found
+}
+
+func lineOf(node ast.Node) int { return node.GetToken().Position.Line }
+
+// syntaxHints recognise the usual slips by the look of the line at fault.
+var syntaxHints = []struct {
+	line *regexp.Regexp
+	fix  string
+}{
+	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`^ *[\x{A0}\x{3000}]`), "indent with plain spaces; this line has a wide or non-breaking one"},
+	{regexp.MustCompile(`^[\s-]*\w+：`), `follow the key with ": ", not a full-width colon`},
+	{regexp.MustCompile(`[\[{](.*[:,])?\s*\$\{`), `inside { } or [ ], put "${NAME}" in quotes`},
+	{regexp.MustCompile(`^\s*\w+:\S`), "put a space after the colon"},
+	{regexp.MustCompile(`^\s*\w+\s*=`), `write "key: value", not "key = value"`},
+	{regexp.MustCompile(`: +".*\\`), `a backslash is special in double quotes; use single quotes`},
+	{regexp.MustCompile("[:,\\[-] *[@`]"), "put a value that starts with @ or ` in quotes"},
+	{regexp.MustCompile(`^[\s-]*\w+: +[^\s"'{\[].*:( |$)`), `put a value that contains ": " in quotes`},
+}
+
+func explainSyntax(name, text string, err error) error {
+	syntax, ok := errors.AsType[yaml.Error](err)
+	if !ok || syntax.GetToken() == nil {
+		// The parser's full message shows the source, secrets included.
+		return fmt.Errorf("%s: not valid YAML; check its indentation, quotes and brackets", name)
+	}
+	lines := strings.Split(text, "\n")
+	line := min(max(1, syntax.GetToken().Position.Line), len(lines))
+	for _, hint := range syntaxHints {
+		if hint.line.MatchString(lines[line-1]) {
+			return errorAt(name, line, "not valid YAML: %s", hint.fix)
+		}
+	}
+	return errorAt(name, line, "not valid YAML (%s); check the indentation, quotes and brackets around this line",
+		strings.Join(strings.Fields(syntax.GetMessage()), " "))
+}

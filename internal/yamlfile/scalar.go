@@ -1,0 +1,80 @@
+package yamlfile
+
+import (
+	"encoding"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-yaml/ast"
+)
+
+// scalarText returns a scalar as it was spelled, less its quotes and escapes.
+func scalarText(node ast.Node) (string, bool) {
+	switch node := node.(type) {
+	case *ast.StringNode:
+		return node.Value, true
+	case *ast.LiteralNode:
+		return node.Value.Value, true
+	case ast.ScalarNode:
+		return node.GetToken().Value, true
+	}
+	return "", false
+}
+
+var truths = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
+
+func setScalar(target reflect.Value, text string) error {
+	if custom, ok := target.Addr().Interface().(encoding.TextUnmarshaler); ok {
+		return custom.UnmarshalText([]byte(text))
+	}
+	word := strings.ToLower(strings.TrimSpace(text))
+	switch {
+	case target.Kind() == reflect.String:
+		target.SetString(text)
+	case target.Type() == reflect.TypeFor[time.Duration]():
+		duration, ok := parseDuration(word)
+		if !ok {
+			return errors.New("expected a duration with its unit, such as 90s, 15m, 1h30m or 2d")
+		}
+		target.SetInt(int64(duration))
+	case target.CanInt():
+		number, err := strconv.ParseInt(strings.ReplaceAll(word, "_", ""), 10, target.Type().Bits())
+		if err != nil {
+			return errors.New("expected a whole number in plain digits, such as 4000")
+		}
+		target.SetInt(number)
+	case target.CanFloat():
+		number, err := strconv.ParseFloat(word, target.Type().Bits())
+		if err != nil || strings.ContainsAny(word, "ni") { // nan, inf
+			return errors.New("expected a number, such as 0.5")
+		}
+		target.SetFloat(number)
+	case target.Kind() == reflect.Bool:
+		truth, ok := truths[word]
+		if !ok {
+			return errors.New("expected true or false")
+		}
+		target.SetBool(truth)
+	default:
+		return fmt.Errorf("yamlfile cannot fill a %s", target.Type())
+	}
+	return nil
+}
+
+var wholeDays = regexp.MustCompile(`^(\d{1,4})d$`)
+
+// parseDuration reads Go's durations, and whole days too.
+func parseDuration(word string) (time.Duration, bool) {
+	word = strings.ReplaceAll(word, " ", "")
+	if match := wholeDays.FindStringSubmatch(word); match != nil {
+		days, err := strconv.Atoi(match[1])
+		return time.Duration(days) * 24 * time.Hour, err == nil
+	}
+	duration, err := time.ParseDuration(word)
+	return duration, err == nil
+}
