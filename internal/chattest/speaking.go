@@ -1,0 +1,224 @@
+package chattest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+// These cases cover what Convene posts.
+
+func personas(s *scene) {
+	thread, asked := s.thread()
+	for _, persona := range []*chat.Persona{writer, {Name: "研究员", Emoji: ":mag:"}, {Name: "PM"}} {
+		text := "words of " + persona.Name
+		receipt := s.deliver(thread, chat.Message{As: persona, Text: text})
+		equal(s, "author", s.shown(text).Author, persona.Name)
+		equal(s, "id", receipt.ID, s.shown(text).ID)
+		equal(s, "a permission is reported missing", receipt.NoPersona, false)
+		if receipt.At.Before(asked) {
+			s.Errorf("an answer at %v is dated before its question at %v", receipt.At, asked)
+		}
+	}
+	s.deliver(thread, chat.Message{Text: "no persona"})
+	equal(s, "author", s.shown("no persona").Author, "")
+}
+
+func personaFallback(s *scene) {
+	s.stage.DenyPersonas()
+	thread, _ := s.thread()
+	receipt := s.deliver(thread, chat.Message{As: writer, Text: "a draft"})
+	equal(s, "a permission is reported missing", receipt.NoPersona, true)
+	equal(s, "author", s.shown("a draft").Author, "")
+	s.contains(s.shown("a draft").Text, writer.Name)
+	equal(s, "copies", s.count("a draft"), 1)
+
+	// The label has to fit beside a full part.
+	s.deliver(thread, chat.Message{As: writer, Text: strings.Repeat("字", 13_000)})
+	equal(s, "characters shown", strings.Count(s.allText(), "字"), 13_000)
+}
+
+func cards(s *scene) {
+	card := gate()
+	card.Title = "Phase 1: R&D <beta>"
+	card.Sections = []chat.Section{{Title: "Scope", Text: "one **small** thing"}, {Title: "Tasks", Text: "- [x] read\n- [ ] write"}}
+	card.Footer = "run k3x9"
+	s.post(s.newPost(s.stage.Channel(), card))
+	got := s.shown(card.Title)
+	s.contains(got.Text, card.Text, "Scope", "small", "Tasks", "write", card.Footer)
+	equal(s, "buttons", got.Buttons, []string{"Approve", "Request changes", "Reject"})
+	equal(s, "private to", got.PrivateTo, "")
+
+	// The port has no limits on these, so the adapter shortens what it must.
+	long := strings.Repeat("长 & ", 1000)
+	crowded := chat.Message{Title: "Crowded " + long, Footer: long, Sections: []chat.Section{{Title: long, Text: "a"}, {Title: "Empty"}}}
+	for i := range 10 {
+		crowded.Buttons = append(crowded.Buttons, chat.Button{Action: chat.ActionID(fmt.Sprint(i)), Label: fmt.Sprint(i, long)})
+	}
+	id := s.deliver(s.stage.Channel(), crowded).ID
+	equal(s, "buttons", len(s.stage.Await("the crowded card", func(m Shown) bool { return m.ID == id }).Buttons), 10)
+}
+
+func edit(s *scene) {
+	thread, _ := s.thread()
+	post := s.newPost(thread, gate())
+	id := s.post(post).ID
+	post.Message = chat.Message{
+		Title: "Phase 1", Tone: chat.Good, Text: "Approved by Ada, @everyone " + s.stage.Mention(Bob),
+		Notify: []chat.UserID{s.stage.UserID(Alice)},
+	}
+	s.must("Edit", func() error { return s.platform.Edit(s.Context(), post, id) })
+
+	got := s.shown("Approved by Ada")
+	equal(s, "id", got.ID, id)
+	equal(s, "buttons", got.Buttons, nil)
+	equal(s, "pinged", got.Pinged, nil)
+	equal(s, "copies of the old text", s.count(gate().Text), 0)
+}
+
+func code(s *scene) {
+	const program = "if a < b && *p > 0 {\n\t__init__(\"&amp;\", `\\d`)\n}"
+	s.deliver(s.stage.Channel(), chat.Message{As: writer, Text: "Try:\n\n```go\n" + program + "\n```"})
+	s.contains(s.shown("Try:").Text, program)
+}
+
+// numbered returns paragraphs that grow when escaped, and their unique marks.
+func numbered(prefix string, n int) (text string, marks []string) {
+	for i := range n {
+		marks = append(marks, fmt.Sprintf("%s%04d", prefix, i))
+		text += marks[i] + " " + strings.Repeat("words & 文字 < 😀 ", 6) + "end\n\n"
+	}
+	return text, marks
+}
+
+func (s *scene) showsOnceInOrder(marks []string) {
+	s.Helper()
+	text, previous := s.allText(), -1
+	for _, mark := range marks {
+		at := strings.Index(text, mark)
+		if n := strings.Count(text, mark); n != 1 || at < previous {
+			s.Fatalf("%s is shown %d times, first at %d; the mark before it is at %d", mark, n, at, previous)
+		}
+		previous = at
+	}
+}
+
+func longSpeech(s *scene) {
+	text, marks := numbered("P", 140)
+	text += "```\n"
+	for i := range 300 {
+		mark := fmt.Sprintf("L%04d", i)
+		text, marks = text+mark+" := a < b\n", append(marks, mark)
+	}
+	message := chat.Message{As: writer, Text: text + "```"}
+	equal(s, "a second Split", s.platform.Split(message), s.platform.Split(message))
+
+	thread, _ := s.thread()
+	s.deliver(thread, message)
+	s.showsOnceInOrder(marks)
+	for _, part := range s.stage.Shown() {
+		equal(s, "author", part.Author, writer.Name)
+		equal(s, "fences left open", strings.Count(part.Text, "```")%2, 0)
+	}
+}
+
+func longCard(s *scene) {
+	card := gate()
+	card.Footer, card.Notify = "run k3x9", []chat.UserID{s.stage.UserID(Alice)}
+	var marks []string
+	card.Text, marks = numbered("P", 50)
+	for i := range 60 {
+		paragraphs := 1
+		if i == 3 {
+			paragraphs = 40
+		}
+		text, more := numbered(fmt.Sprintf("S%02dx", i), paragraphs)
+		card.Sections, marks = append(card.Sections, chat.Section{Title: fmt.Sprint("Task ", i), Text: text}), append(marks, more...)
+	}
+	s.deliver(s.stage.Channel(), card)
+	s.showsOnceInOrder(marks)
+
+	parts := s.stage.Shown()
+	last := parts[len(parts)-1]
+	s.contains(parts[0].Text, card.Title)
+	s.contains(last.Text, card.Footer)
+	equal(s, "footers", s.count(card.Footer), 1)
+	equal(s, "pinged by the last part", last.Pinged, []Actor{Alice})
+	equal(s, "pinged by all parts", s.pinged(), []Actor{Alice})
+	equal(s, "the part with buttons", slices.IndexFunc(parts, func(m Shown) bool { return len(m.Buttons) > 0 }), len(parts)-1)
+}
+
+func files(s *scene) {
+	thread, _ := s.thread()
+	card := gate()
+	card.Files = []chat.File{{Name: "plan.md", Data: []byte("# 计划\n\n@everyone <b>\n")}}
+	speech := chat.Message{As: writer, Text: "the report", Files: []chat.File{{Name: "report.md", Data: []byte("done")}, {Name: "data.csv", Data: []byte("a,b\n")}}}
+	id := s.deliver(thread, card).ID
+	s.deliver(thread, speech)
+	equal(s, "the author of the words", s.shown("the report").Author, writer.Name)
+	equal(s, "the last part of the card", s.shown(card.Text).ID, id)
+
+	parts := s.platform.Split(card)
+	decided := s.address(thread, parts[len(parts)-1])
+	decided.Message.Buttons = nil
+	s.must("Edit", func() error { return s.platform.Edit(s.Context(), decided, id) })
+
+	for _, file := range slices.Concat(card.Files, speech.Files) {
+		got := s.stage.Await(file.Name, func(m Shown) bool { return m.Files[file.Name] != "" })
+		equal(s, file.Name, got.Files[file.Name], string(file.Data))
+		equal(s, "place", got.Place, thread)
+	}
+}
+
+// pings returns every way to write one. The stage fails the test if a group is pinged.
+func (s *scene) pings() string {
+	_, group := s.stage.Group("design")
+	return "@everyone @here @channel <!everyone> <!here> <!channel> " + group + " " + s.stage.Mention(Bob)
+}
+
+func noPings(s *scene) {
+	plain := s.pings()
+	text := plain + "\n\n`" + plain + "`\n\n```\n" + plain + "\n```\n\na|b\n-|-\n@here|<!here>\n\n[all](!channel) &#64;here &lt;!here&gt; \\@everyone"
+	card := chat.Message{
+		Title: plain, Text: text, Footer: plain, Sections: []chat.Section{{Title: plain, Text: text}},
+		Buttons: []chat.Button{{Action: "a", Label: "@here <!here>"}},
+	}
+	for _, message := range []chat.Message{{Text: text}, {As: writer, Text: text, Footer: plain}, card} {
+		s.deliver(s.stage.Channel(), message)
+	}
+	answer[chat.Command](s, privately("response "+text), nil)
+	s.stage.Command(Alice, s.stage.Channel(), "agents", "")
+	s.shown("response")
+	equal(s, "pinged", s.pinged(), nil)
+}
+
+func notify(s *scene) {
+	thread, _ := s.thread()
+	people := []chat.UserID{s.stage.UserID(Ada), s.stage.UserID(Alice)}
+	for _, message := range []chat.Message{{Text: "speech"}, {As: writer, Text: "persona"}, {Title: "Gate", Text: "card"}} {
+		words := message.Text
+		message.Text += " for " + s.stage.Mention(Bob)
+		message.Notify = people
+		s.deliver(thread, message)
+		equal(s, "pinged by "+words, slices.Sorted(slices.Values(s.shown(words).Pinged)), []Actor{Ada, Alice})
+	}
+}
+
+func whispers(s *scene) {
+	if !s.platform.Traits().Whispers {
+		s.Skip("the platform has no private posts")
+	}
+	thread, _ := s.thread()
+	s.deliver(thread, chat.Message{Text: "opens the thread"})
+	post := s.newPost(thread, chat.Message{Text: "between us", Buttons: []chat.Button{{Action: "use", Label: "Use it"}}})
+	post.Private = true
+	s.post(post)
+	got := s.shown("between us")
+	equal(s, "private to", got.PrivateTo, Alice)
+	equal(s, "place", got.Place, thread)
+
+	s.stage.Click(Alice, got, "Use it")
+	equal(s, "action", await[chat.Click](s, nil).Action, "use")
+}

@@ -1,0 +1,72 @@
+package chattest
+
+import (
+	"testing"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+// Run checks an adapter against the contract of [chat.Platform]. For each case
+// it calls open, which returns an adapter that is not yet running and a fake
+// platform of its own. The cases run in parallel.
+func Run(t *testing.T, open func(t *testing.T) (chat.Platform, Stage)) {
+	t.Helper()
+	for _, c := range []struct {
+		name string
+		test func(*scene)
+	}{
+		{"Connected", connected},
+		{"Said", said},
+		{"Mentions", mentions},
+		{"Standing", standing},
+		{"Threads", threads},
+		{"DirectMessages", directMessages},
+		{"EditsAndDeletions", editsAndDeletions},
+		{"Alerts", alerts},
+		{"OwnPostsAreNotEvents", ownPostsAreNotEvents},
+		{"Order", order},
+		{"Redelivery", redelivery},
+		{"Reconnect", reconnect},
+		{"Shutdown", shutdown},
+
+		{"Commands", commands},
+		{"CommandInClosedRoom", commandInClosedRoom},
+		{"Clicks", clicks},
+		{"Menus", menus},
+		{"Forms", forms},
+		{"SlowHandlers", slowHandlers},
+		{"FailingHandlers", failingHandlers},
+		{"CommandsOvertakeMessages", commandsOvertakeMessages},
+
+		{"Personas", personas},
+		{"PersonaFallback", personaFallback},
+		{"Cards", cards},
+		{"Edit", edit},
+		{"Code", code},
+		{"LongSpeech", longSpeech},
+		{"LongCard", longCard},
+		{"Files", files},
+		{"NoPings", noPings},
+		{"Notify", notify},
+		{"Whispers", whispers},
+
+		{"Mishaps", mishaps},
+		{"FindIgnoresEarlierPosts", findIgnoresEarlierPosts},
+		{"ClosedRoom", closedRoom},
+		{"EditOfDeletedCard", editOfDeletedCard},
+		{"ThreadHistory", threadHistory},
+		{"RoomHistory", roomHistory},
+
+		{"Stream", stream},
+		{"StreamRewritten", streamRewritten},
+		{"StreamOverflow", streamOverflow},
+		{"StreamDiscarded", streamDiscarded},
+		{"MakeGroup", makeGroup},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			platform, stage := open(t)
+			c.test(start(t, platform, stage))
+		})
+	}
+}
