@@ -12,11 +12,14 @@ const (
 )
 
 // disarm keeps the look of a mention and takes away its effect.
-var disarm = strings.NewReplacer(
+func disarm(plain string) string {
+	return disarmBroadcasts(strings.ReplaceAll(plain, "<@", "<"+zeroWidthSpace+"@"))
+}
+
+var disarmBroadcasts = strings.NewReplacer(
 	"@everyone", "@"+zeroWidthSpace+"everyone",
 	"@here", "@"+zeroWidthSpace+"here",
 	"@channel", "@"+zeroWidthSpace+"channel",
-	"<@", "<"+zeroWidthSpace+"@",
 ).Replace
 
 var disarmAddress = strings.NewReplacer(
