@@ -1,0 +1,140 @@
+// Package discord connects Convene to Discord. Cards are embeds, agents speak
+// through one webhook in each channel, and their groups are roles.
+//
+// discordgo carries the gateway and the requests. What arrives is decoded into
+// this package's own types, because the library loses any message that holds a
+// component newer than itself.
+package discord
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+const (
+	platformName  = "discord"
+	defaultAPIURL = "https://discord.com"
+)
+
+// Options configure a [Platform].
+type Options struct {
+	Token  string       // the bot's token
+	APIURL string       // "https://discord.com" if empty
+	Log    *slog.Logger // nil discards the log
+}
+
+// Platform is one bot's connection to Discord.
+type Platform struct {
+	log      *slog.Logger
+	api      *client
+	gateway  *gateway
+	dir      *directory
+	people   *people
+	webhooks *webhooks
+}
+
+var (
+	_ chat.Platform   = (*Platform)(nil)
+	_ chat.Streamer   = (*Platform)(nil)
+	_ chat.GroupMaker = (*Platform)(nil)
+)
+
+// New checks the options. Nothing is sent before Run.
+func New(o Options) (*Platform, error) {
+	token := bareToken(o.Token)
+	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }) {
+		return nil, errors.New("the Discord token is empty or malformed: " + tokenFix)
+	}
+	base, err := url.Parse(cmp.Or(o.APIURL, defaultAPIURL))
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+		return nil, errors.New("discord.api_url is not a web address: set it to " + defaultAPIURL + " or leave it out")
+	}
+	log := cmp.Or(o.Log, slog.New(slog.DiscardHandler)).With("platform", platformName)
+	api := newClient(token, base)
+	dir := newDirectory(api)
+	return &Platform{
+		log:      log,
+		api:      api,
+		gateway:  &gateway{api: api, log: log, openTimeout: 20 * time.Second},
+		dir:      dir,
+		people:   newPeople(api, dir),
+		webhooks: newWebhooks(api, dir),
+	}, nil
+}
+
+// bareToken forgives the white space and the prefix that come with pasting.
+func bareToken(token string) string {
+	return strings.TrimPrefix(strings.TrimSpace(token), "Bot ")
+}
+
+// Traits implements [chat.Platform].
+func (p *Platform) Traits() chat.Traits {
+	return chat.Traits{
+		Name:        platformName,
+		FormText:    maxInputValue,
+		EditEvery:   time.Second,
+		EditBurst:   5,
+		StreamEvery: 1500 * time.Millisecond,
+	}
+}
+
+// MakeGroup implements [chat.GroupMaker] with a role.
+func (p *Platform) MakeGroup(ctx context.Context, workspace, name string) (chat.GroupID, error) {
+	if workspace == "" {
+		return "", failure(chat.Forbidden, "a Discord DM has no roles")
+	}
+	var made role
+	err := p.api.do(ctx, request{
+		activity: "create a role",
+		method:   http.MethodPost,
+		path:     []string{"guilds", workspace, "roles"},
+		body: discordgo.RoleParams{
+			Name:        clip(name, maxRoleName),
+			Permissions: new(int64), // left out, they would be copied from @everyone
+			Mentionable: new(true),
+		},
+	}, &made)
+	if err != nil {
+		return "", err
+	}
+	p.dir.putRole(workspace, made)
+	return groupID(made.ID), nil
+}
+
+func userID(id string) chat.UserID { return chat.UserID(platformName + ":" + id) }
+
+func groupID(id string) chat.GroupID { return chat.GroupID(platformName + ":" + id) }
+
+// channelOf is the channel that holds a place's messages. To Discord a thread
+// is a channel, with the id of the message that heads it.
+func channelOf(place chat.Place) string { return cmp.Or(threadOf(place), place.Channel) }
+
+func threadOf(place chat.Place) string {
+	if isDM(place) {
+		return ""
+	}
+	return string(place.Thread)
+}
+
+func isDM(place chat.Place) bool { return place.Workspace == "" }
+
+// sleep reports whether the whole time passed before ctx ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

@@ -1,0 +1,161 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"iter"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+// searchDepth bounds how many messages Find reads in a busy channel.
+const searchDepth = 10 * pageSize
+
+// History implements [chat.Platform].
+func (p *Platform) History(ctx context.Context, place chat.Place) ([]chat.Said, error) {
+	if err := p.dir.await(ctx); err != nil {
+		return nil, err
+	}
+	place.Thread = chat.MessageID(threadOf(place))
+	var messages []message
+	for m, err := range p.newestFirst(ctx, place) {
+		if err != nil {
+			return nil, err
+		}
+		if messages = append(messages, m); place.Thread == "" && len(messages) == pageSize {
+			break
+		}
+	}
+	// A thread's head is in the parent channel, unless the thread is a forum post.
+	if place.Thread != "" && (len(messages) == 0 || messages[len(messages)-1].ID != string(place.Thread)) {
+		var head message
+		err := p.api.get(ctx, "read the head of a thread", &head, "channels", place.Channel, "messages", string(place.Thread))
+		if err == nil {
+			messages = append(messages, head)
+		} else if passing(err) || len(messages) == 0 && chat.FailureOf(err) != chat.Gone {
+			return nil, err
+		}
+	}
+
+	var history []chat.Said
+	for _, m := range slices.Backward(messages) {
+		if !m.spoken() {
+			continue
+		}
+		where := place
+		if m.ChannelID == place.Channel {
+			where.Thread = ""
+		}
+		said, err := p.said(ctx, where, m)
+		if passing(err) {
+			return nil, err
+		}
+		history = append(history, said)
+	}
+	return history, nil
+}
+
+// newestFirst reads a place backwards. A thread that has not been started is empty.
+func (p *Platform) newestFirst(ctx context.Context, place chat.Place) iter.Seq2[message, error] {
+	return func(yield func(message, error) bool) {
+		r := request{
+			activity: "read messages",
+			method:   http.MethodGet,
+			path:     []string{"channels", channelOf(place), "messages"},
+			query:    url.Values{"limit": {strconv.Itoa(pageSize)}},
+		}
+		for {
+			var page []message
+			if err := p.api.do(ctx, r, &page); err != nil {
+				if threadOf(place) == "" || !hasCode(err, unknownChannel) {
+					yield(message{}, err)
+				}
+				return
+			}
+			slices.SortFunc(page, func(a, b message) int { // ids are numbers
+				return cmp.Or(cmp.Compare(len(b.ID), len(a.ID)), cmp.Compare(b.ID, a.ID))
+			})
+			for _, m := range page {
+				if !yield(m, nil) {
+					return
+				}
+			}
+			if len(page) < pageSize {
+				return
+			}
+			r.query.Set("before", page[len(page)-1].ID)
+		}
+	}
+}
+
+// Find implements [chat.Platform]. Discord keeps no nonce in its history and
+// takes none from a webhook, so a post is known by its author and content.
+func (p *Platform) Find(ctx context.Context, post chat.Post, after time.Time) (chat.Receipt, bool, error) {
+	found, err := p.search(ctx, post, render(post.Message), after)
+	if found == nil {
+		return chat.Receipt{}, false, err
+	}
+	return receiptFor(post, *found), true, nil
+}
+
+func (p *Platform) search(ctx context.Context, post chat.Post, content payload, after time.Time) (*message, error) {
+	if err := p.dir.await(ctx); err != nil {
+		return nil, err
+	}
+	wanted, err := content.asReceived()
+	if err != nil {
+		return nil, &chat.Error{Failure: chat.Rejected, Err: err}
+	}
+	fromPersona := ""
+	if wantsWebhook(post) {
+		fromPersona = wanted.fingerprint(personaName(post.Message.As))
+	}
+	fromBot := wanted.fingerprint(label(post.Message.As))
+
+	read := 0
+	for m, err := range p.newestFirst(ctx, post.Place) {
+		if read++; err != nil || !m.Timestamp.After(after) || read > searchDepth {
+			return nil, err
+		}
+		switch {
+		case !p.dir.owns(m) || !m.spoken():
+		case m.WebhookID == "" && m.fingerprint("") == fromBot,
+			m.WebhookID != "" && m.fingerprint(m.Author.Username) == fromPersona:
+			return &m, nil
+		}
+	}
+	return nil, nil
+}
+
+func (p payload) asReceived() (body, error) {
+	var b body
+	data, err := json.Marshal(p)
+	if err == nil {
+		err = json.Unmarshal(data, &b)
+	}
+	return b, err
+}
+
+// fingerprint sums a message up loosely, because Discord trims white space,
+// drops invisible characters and renames files.
+func (b body) fingerprint(author string) string {
+	words := append([]string{author}, b.passages()...)
+	for _, c := range flatten(b.Components) {
+		words = append(words, c.CustomID)
+	}
+	words = append(words, strconv.Itoa(len(b.Attachments)))
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Letter, unicode.Number, unicode.Punct, unicode.Symbol) {
+			return r
+		}
+		return -1
+	}, strings.Join(words, ""))
+}

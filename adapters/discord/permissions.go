@@ -1,0 +1,73 @@
+package discord
+
+import (
+	"slices"
+
+	"github.com/bwmarrin/discordgo"
+)
+
+// permissions is a set of Discord's permission bits.
+type permissions uint64
+
+const (
+	administrator       permissions = discordgo.PermissionAdministrator
+	viewChannel         permissions = discordgo.PermissionViewChannel
+	sendMessages        permissions = discordgo.PermissionSendMessages
+	embedLinks          permissions = discordgo.PermissionEmbedLinks
+	attachFiles         permissions = discordgo.PermissionAttachFiles
+	readMessageHistory  permissions = discordgo.PermissionReadMessageHistory
+	createPublicThreads permissions = discordgo.PermissionCreatePublicThreads
+	sendInThreads       permissions = discordgo.PermissionSendMessagesInThreads
+	manageWebhooks      permissions = discordgo.PermissionManageWebhooks
+	manageRoles         permissions = discordgo.PermissionManageRoles
+)
+
+func (p permissions) allow(wanted permissions) bool {
+	return p&administrator != 0 || p&wanted == wanted
+}
+
+// toWrite is what it takes to post a message in a channel or a thread.
+func toWrite(inThread bool) permissions {
+	if inThread {
+		return viewChannel | sendInThreads
+	}
+	return viewChannel | sendMessages
+}
+
+// toWork is what it takes to show a card and carry on in a thread.
+func toWork(inThread bool) permissions {
+	if inThread {
+		return toWrite(true) | embedLinks
+	}
+	return toWrite(false) | createPublicThreads | toWork(true)
+}
+
+// permissionsOf is what a member may do before any channel's overwrites.
+func (g guild) permissionsOf(m member) permissions {
+	if m.User.ID == g.OwnerID {
+		return administrator
+	}
+	var held permissions
+	for _, r := range g.Roles {
+		if r.ID == g.ID || slices.Contains(m.Roles, r.ID) { // @everyone has the guild's id
+			held |= r.Permissions
+		}
+	}
+	return held
+}
+
+// permissionsIn applies a channel's overwrites in Discord's order: those for
+// everyone, for the member's roles together, and for the member.
+func (g guild) permissionsIn(c channel, m member) permissions {
+	held := g.permissionsOf(m)
+	for _, targets := range [][]string{{g.ID}, m.Roles, {m.User.ID}} {
+		var allow, deny permissions
+		for _, o := range c.Overwrites {
+			if slices.Contains(targets, o.ID) {
+				allow, deny = allow|o.Allow, deny|o.Deny
+			}
+		}
+		held = held&^deny | allow | held&administrator
+	}
+	return held
+}

@@ -1,0 +1,160 @@
+package discord
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+const requestTimeout = 30 * time.Second
+
+// client makes single attempts at Discord's REST API.
+type client struct {
+	token     string
+	base      *url.URL
+	transport *http.Transport
+	session   *discordgo.Session // never opened
+	pace      pace
+}
+
+func newClient(token string, base *url.URL) *client {
+	c := &client{token: token, base: base, transport: &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: 16,
+		IdleConnTimeout:     time.Minute,
+	}}
+	c.session = c.newSession()
+	return c
+}
+
+// newSession returns a discordgo session that retries nothing and logs nothing.
+func (c *client) newSession() *discordgo.Session {
+	s, _ := discordgo.New("Bot " + c.token) // it has no way to fail
+	s.Client = httpClient(c)
+	s.MaxRestRetries = 0 // a post that is sent again after a 502 may appear twice
+	s.ShouldRetryOnRateLimit = false
+	s.LogLevel = discordgo.LogError - 1 // its log holds URLs, and so tokens
+	return s
+}
+
+func httpClient(transport http.RoundTripper) *http.Client {
+	return &http.Client{
+		Transport:     transport,
+		Timeout:       requestTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+// RoundTrip moves a request from discordgo's fixed address to the configured one.
+func (c *client) RoundTrip(req *http.Request) (*http.Response, error) {
+	moved := req.Clone(req.Context())
+	moved.Host = ""
+	moved.URL.Scheme, moved.URL.Host = c.base.Scheme, c.base.Host
+	moved.URL.Path = strings.TrimSuffix(c.base.Path, "/") + req.URL.Path
+	return c.transport.RoundTrip(moved)
+}
+
+// request is one call of the API.
+type request struct {
+	activity string // for errors, which must not show the path
+	method   string
+	path     []string
+	query    url.Values
+	body     any // encoded as JSON
+	files    []chat.File
+
+	secret     string // the token in the path, if any
+	repeatable bool   // doing it twice is the same as doing it once
+	unpaced    bool   // an answer to an interaction, which is outside the bot's allowance
+}
+
+func (r request) url() string {
+	segments := make([]string, len(r.path))
+	for i, segment := range r.path {
+		segments[i] = url.PathEscape(segment)
+	}
+	address := discordgo.EndpointAPI + strings.Join(segments, "/")
+	if len(r.query) > 0 {
+		address += "?" + r.query.Encode()
+	}
+	return address
+}
+
+func (r request) encode() (contentType string, data []byte, err error) {
+	if len(r.files) > 0 {
+		files := make([]*discordgo.File, len(r.files))
+		for i, f := range r.files {
+			files[i] = &discordgo.File{Name: fileName(f), Reader: bytes.NewReader(f.Data)}
+		}
+		return discordgo.MultipartBodyWithJSON(r.body, files)
+	}
+	if r.body != nil {
+		data, err = json.Marshal(r.body)
+	}
+	return "application/json", data, err
+}
+
+func (c *client) get(ctx context.Context, activity string, result any, path ...string) error {
+	return c.do(ctx, request{activity: activity, method: http.MethodGet, path: path}, result)
+}
+
+// do sends a request, and decodes the answer into result unless that is nil.
+// Its errors are [*chat.Error].
+func (c *client) do(ctx context.Context, r request, result any) error {
+	contentType, data, err := r.encode()
+	if err != nil {
+		return r.failed(chat.Rejected, err)
+	}
+	if err := c.pace.await(ctx, r); err != nil {
+		return err
+	}
+	// discordgo's buckets wait without a context, hold a lock for the whole
+	// request and are never freed, so each request gets one that is thrown away.
+	bucket := discordgo.NewRatelimiter().LockBucket("")
+	reply := &tap{next: c}
+	answer, err := c.session.RequestWithLockedBucket(r.method, r.url(), contentType, data, bucket, 0,
+		discordgo.WithContext(ctx), discordgo.WithClient(httpClient(reply)))
+	c.pace.observe(r, reply.header)
+	switch {
+	case reply.status >= http.StatusMultipleChoices:
+		refused := readRefusal(reply.status, reply.header, answer, c.token, r.secret)
+		c.pace.obey(r, refused)
+		failed := r.failed(refused.failure(), refused)
+		failed.RetryAfter = refused.retryAfter
+		return failed
+	case err != nil:
+		return r.interrupted(err)
+	case result == nil:
+		return nil
+	}
+	if err := json.Unmarshal(answer, result); err != nil {
+		return r.failed(chat.Unclear, fmt.Errorf("read the answer: %w", err))
+	}
+	return nil
+}
+
+// tap keeps the status and headers of a reply, which discordgo's errors leave
+// out for a 429 or a 502.
+type tap struct {
+	next   http.RoundTripper
+	status int
+	header http.Header
+}
+
+func (t *tap) RoundTrip(req *http.Request) (*http.Response, error) {
+	resp, err := t.next.RoundTrip(req)
+	if err == nil {
+		t.status, t.header = resp.StatusCode, resp.Header
+	}
+	return resp, err
+}

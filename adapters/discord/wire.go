@@ -1,0 +1,154 @@
+package discord
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+)
+
+// The types in this file are the parts of Discord's objects that Convene reads.
+
+type user struct {
+	ID         string `json:"id"`
+	Username   string `json:"username"`
+	GlobalName string `json:"global_name"`
+	Bot        bool   `json:"bot"`
+}
+
+type member struct {
+	User    user     `json:"user"` // absent where the user is given beside it
+	Nick    string   `json:"nick"`
+	Roles   []string `json:"roles"`
+	Pending bool     `json:"pending"` // has yet to accept the server's rules
+	Flags   int      `json:"flags"`
+}
+
+const memberIsGuest = 1 << 4
+
+func (m member) name() string { return cmp.Or(m.Nick, m.User.GlobalName, m.User.Username) }
+
+type role struct {
+	ID          string      `json:"id"`
+	Name        string      `json:"name"`
+	Permissions permissions `json:"permissions,string"`
+	Tags        struct {
+		BotID string `json:"bot_id"`
+	} `json:"tags"`
+}
+
+type guild struct {
+	ID      string `json:"id"`
+	OwnerID string `json:"owner_id"`
+	Roles   []role `json:"roles"`
+}
+
+type channel struct {
+	ID         string                `json:"id"`
+	Type       discordgo.ChannelType `json:"type"`
+	Name       string                `json:"name"`
+	GuildID    string                `json:"guild_id"`
+	ParentID   string                `json:"parent_id"` // a category, unless this is a thread
+	Overwrites []struct {
+		ID    string      `json:"id"`
+		Allow permissions `json:"allow,string"`
+		Deny  permissions `json:"deny,string"`
+	} `json:"permission_overwrites"`
+}
+
+func (c channel) isThread() bool { return (&discordgo.Channel{Type: c.Type}).IsThread() }
+
+type message struct {
+	body
+	ID            string                `json:"id"`
+	Type          discordgo.MessageType `json:"type"`
+	ChannelID     string                `json:"channel_id"`
+	GuildID       string                `json:"guild_id"` // only from the gateway
+	Member        *member               `json:"member"`   // only from the gateway
+	Author        user                  `json:"author"`
+	WebhookID     string                `json:"webhook_id"`
+	ApplicationID string                `json:"application_id"`
+	Timestamp     time.Time             `json:"timestamp"`
+	Edited        *time.Time            `json:"edited_timestamp"`
+	Mentions      []struct {
+		user
+		Member member `json:"member"`
+	} `json:"mentions"`
+	Forwarded []struct {
+		Message body `json:"message"`
+	} `json:"message_snapshots"`
+}
+
+// spoken tells what someone wrote from Discord's own notices.
+func (m message) spoken() bool {
+	switch m.Type {
+	case discordgo.MessageTypeDefault, discordgo.MessageTypeReply,
+		discordgo.MessageTypeChatInputCommand, discordgo.MessageTypeContextMenuCommand:
+		return m.Author.ID != ""
+	}
+	return false
+}
+
+// body is what a message shows.
+type body struct {
+	Content     string                   `json:"content"`
+	Embeds      []discordgo.MessageEmbed `json:"embeds"`
+	Components  []component              `json:"components"`
+	Attachments []struct {
+		Filename string `json:"filename"`
+	} `json:"attachments"`
+}
+
+// component is a node of any type, those that Discord has yet to invent included.
+type component struct {
+	CustomID string      `json:"custom_id"`
+	Content  string      `json:"content"` // of a text display
+	Value    string      `json:"value"`   // of a text input
+	Children []component `json:"components"`
+	Child    *component  `json:"component"` // of a label
+}
+
+// flatten lists every node of some trees, in reading order.
+func flatten(trees []component) []component {
+	var all []component
+	for _, c := range trees {
+		all = append(append(all, c), flatten(c.Children)...)
+		if c.Child != nil {
+			all = append(all, *c.Child)
+		}
+	}
+	return all
+}
+
+type interaction struct {
+	ID             string                    `json:"id"`
+	Type           discordgo.InteractionType `json:"type"`
+	Token          string                    `json:"token"`
+	ApplicationID  string                    `json:"application_id"`
+	GuildID        string                    `json:"guild_id"`
+	ChannelID      string                    `json:"channel_id"`
+	Channel        *channel                  `json:"channel"`
+	Member         *member                   `json:"member"` // in a guild
+	User           user                      `json:"user"`   // in a DM
+	AppPermissions *permissions              `json:"app_permissions,string"`
+	Data           struct {
+		Name       string      `json:"name"`
+		Options    []option    `json:"options"`
+		CustomID   string      `json:"custom_id"`
+		Values     []string    `json:"values"`
+		Components []component `json:"components"`
+	} `json:"data"`
+}
+
+// option is one argument of a command. Convene registers only strings.
+type option struct {
+	Name    string `json:"name"`
+	Value   string `json:"value"`
+	Focused bool   `json:"focused"`
+}
+
+type webhook struct {
+	ID            string `json:"id"`
+	Token         string `json:"token"`
+	ApplicationID string `json:"application_id"`
+}
