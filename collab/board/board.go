@@ -1,0 +1,149 @@
+// Package board holds a run's shared entries: requirements, plan, tasks,
+// progress and discussion.
+package board
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Type is the sort of an entry.
+type Type string
+
+// The types.
+const (
+	Requirement Type = "requirement"
+	Plan        Type = "plan"
+	Task        Type = "task"
+	Status      Type = "status"
+	Discussion  Type = "discussion"
+)
+
+// Types lists every type, in the order that people read them.
+func Types() []Type { return []Type{Requirement, Plan, Task, Status, Discussion} }
+
+// The statuses of a task. Any other entry's status is free text.
+const (
+	Pending = "pending"
+	Doing   = "doing"
+	Done    = "done"
+	Blocked = "blocked"
+	Skipped = "skipped"
+)
+
+// EntryID names an entry across its versions: it is the revision that made it.
+type EntryID int
+
+// Entry is one version of an item on the board.
+type Entry struct {
+	ID      EntryID   `json:"id"`
+	Version int       `json:"version"` // counts this entry's versions from 1
+	Rev     int       `json:"rev"`     // counts the whole board's
+	Editor  string    `json:"editor"`  // the agent or person who wrote this version
+	At      time.Time `json:"at"`
+
+	Agent   string `json:"agent_id"` // who made the entry
+	Type    Type   `json:"item_type"`
+	Key     string `json:"item_key"`
+	Private bool   `json:"private,omitempty"`
+
+	TaskName string `json:"task_name,omitempty"`
+	Title    string `json:"title,omitempty"`
+	Content  string `json:"content,omitempty"`
+	Status   string `json:"status,omitempty"`
+	Progress *int   `json:"progress,omitempty"` // as stated; see Percent
+	Assignee string `json:"assignee,omitempty"`
+	Findings string `json:"findings,omitempty"`         // what a task's worker ended with
+	Tool     string `json:"latest_tool_name,omitempty"` // in the progress area
+}
+
+// Name is what to call the entry.
+func (e Entry) Name() string {
+	for _, name := range []string{e.Title, e.TaskName} {
+		if name != "" {
+			return name
+		}
+	}
+	return e.Key
+}
+
+// Percent is how far along the entry is: as stated, or else by its checklist.
+func (e Entry) Percent() int {
+	switch {
+	case e.Type == Task && e.Status == Done:
+		return 100
+	case e.Progress != nil:
+		return *e.Progress
+	}
+	return ParseChecklist(e.Content).Percent()
+}
+
+// Board is the latest version of each entry, in the order they were made.
+type Board []Entry
+
+// With returns a board that has the entry in place of its older version.
+func (b Board) With(entry Entry) Board {
+	next := slices.Clone(b)
+	if i := slices.IndexFunc(next, func(e Entry) bool { return e.ID == entry.ID }); i >= 0 {
+		next[i] = entry
+		return next
+	}
+	return append(next, entry)
+}
+
+// Where returns the entries that match.
+func (b Board) Where(match func(Entry) bool) Board {
+	var matching Board
+	for _, entry := range b {
+		if match(entry) {
+			matching = append(matching, entry)
+		}
+	}
+	return matching
+}
+
+// Public returns the entries of one type that everyone may see.
+func (b Board) Public(t Type) Board {
+	return b.Where(func(e Entry) bool { return e.Type == t && !e.Private })
+}
+
+// SeenBy leaves out the private entries of all but one agent.
+func (b Board) SeenBy(agent string) Board {
+	return b.Where(func(e Entry) bool { return !e.Private || e.Agent == agent })
+}
+
+// Get finds an entry by its id.
+func (b Board) Get(id EntryID) (Entry, bool) {
+	return b.first(func(e Entry) bool { return e.ID == id })
+}
+
+// Task finds a task by its key.
+func (b Board) Task(key string) (Entry, bool) { return b.Find("", Task, key) }
+
+// Find returns the entry that an agent's update lands on. Tasks are shared, so
+// their key alone names them; every other entry belongs to the agent that made it.
+func (b Board) Find(agent string, t Type, key string) (Entry, bool) {
+	return b.first(func(e Entry) bool {
+		return e.Type == t && strings.EqualFold(e.Key, key) && (t == Task || e.Agent == agent)
+	})
+}
+
+// FindOrNew is Find, with a blank entry in place of a missing one.
+func (b Board) FindOrNew(agent string, t Type, key string) Entry {
+	if entry, ok := b.Find(agent, t, key); ok {
+		return entry
+	}
+	entry := Entry{Agent: agent, Type: t, Key: key}
+	if t == Task {
+		entry.Status = Pending
+	}
+	return entry
+}
+
+func (b Board) first(match func(Entry) bool) (Entry, bool) {
+	if i := slices.IndexFunc(b, match); i >= 0 {
+		return b[i], true
+	}
+	return Entry{}, false
+}

@@ -1,0 +1,72 @@
+package collab
+
+import (
+	"slices"
+	"time"
+)
+
+// UserID names a person on one platform, as in "slack:U123".
+type UserID string
+
+// Person is someone as a record remembers them.
+type Person struct {
+	ID   UserID `json:"id"`
+	Name string `json:"name,omitempty"`
+}
+
+// Actor is a person who is doing something.
+type Actor struct {
+	Person
+	Admin bool `json:"admin,omitempty"`
+}
+
+// Policy is what config says about gates. It is not stored with a run, so
+// that a change of approvers reaches the gates that are already open.
+type Policy struct {
+	Approvers   []UserID      // none means each run's owner
+	Quorum      int           // how many of the Approvers must approve
+	RemindAfter time.Duration // zero for never
+}
+
+// Deciders lists who may decide a gate.
+func (p Policy) Deciders(run *Run, gate Gate) []UserID {
+	named := p.named(gate)
+	switch {
+	case gate.Purpose == Trouble:
+		return []UserID{run.Owner.ID}
+	case gate.Delegate.ID != "" && !slices.Contains(named, gate.Delegate.ID):
+		return append(slices.Clone(named), gate.Delegate.ID)
+	case len(named) > 0:
+		return named
+	}
+	return []UserID{run.Owner.ID}
+}
+
+// Needed is how many approvals pass a gate.
+func (p Policy) Needed(gate Gate) int {
+	if len(gate.Approvers) > 0 {
+		return max(1, gate.Quorum)
+	}
+	return max(1, p.Quorum)
+}
+
+// Manages reports whether someone may edit a run's board, and stop, retry or skip.
+func (p Policy) Manages(run *Run, who Actor) bool {
+	return who.Admin || who.ID == run.Owner.ID || slices.Contains(p.Approvers, who.ID) ||
+		slices.ContainsFunc(run.Gates, func(g Gate) bool { return slices.Contains(p.Deciders(run, g), who.ID) })
+}
+
+// MayDecide reports whether someone may make a choice at a gate.
+func (p Policy) MayDecide(run *Run, gate Gate, who Actor, choice Choice) bool {
+	if gate.Purpose == Trouble || choice == Halt {
+		return p.Manages(run, who)
+	}
+	return slices.Contains(p.Deciders(run, gate), who.ID)
+}
+
+func (p Policy) named(gate Gate) []UserID {
+	if len(gate.Approvers) > 0 {
+		return gate.Approvers
+	}
+	return p.Approvers
+}

@@ -1,0 +1,223 @@
+package project
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+)
+
+// Bounds on what agents can put on one board.
+const (
+	maxTasks   = 200
+	maxEntries = 2000
+)
+
+const activityKey = "activity"
+
+// Caller is an agent that uses a tool on a project.
+type Caller struct {
+	Agent string
+	// For is set when the agent is not taking one of the project's own turns,
+	// but answering this person. It can then change only what they could.
+	For *collab.Actor
+}
+
+func (c Caller) enter(s *collab.Step) (*Project, error) {
+	p, ok := s.Run.Flow.(*Project)
+	switch {
+	case !ok:
+		return nil, collab.Misuse("run %s is not a project, so it has no board", s.Run.ID)
+	case s.Run.Over():
+		return nil, collab.Misuse("project %s has ended, and can only be read", s.Run.ID)
+	case c.For != nil && !s.Policy.Manages(s.Run, *c.For):
+		return nil, collab.Misuse("%s may not change project %s; its owner %s can", c.For.Name, s.Run.ID, s.Run.Owner.Name)
+	}
+	return p, nil
+}
+
+func (c Caller) enterAsMember(s *collab.Step) (*Project, error) {
+	p, err := c.enter(s)
+	if err == nil && !slices.Contains(p.Team.Members(), c.Agent) {
+		return nil, collab.Misuse("you are not on project %s; call join_collaboration first", s.Run.ID)
+	}
+	return p, err
+}
+
+// Update is an agent's patch to a board entry, which it makes if need be.
+type Update struct {
+	Caller
+	Type  board.Type
+	Key   string // empty for a new discussion entry
+	Patch board.Patch
+}
+
+// Apply implements [collab.Action].
+func (a Update) Apply(s *collab.Step) error {
+	p, err := a.enterAsMember(s)
+	if err != nil {
+		return err
+	}
+	if a.Key == "" {
+		a.Key = "note_" + strconv.Itoa(s.Run.BoardRev+1)
+	}
+	before := s.Board().FindOrNew(a.Agent, a.Type, a.Key)
+	entry, err := p.patch(before, a.Patch)
+	if err != nil {
+		return err
+	}
+	if err := p.allow(s, a.Agent, before, entry); err != nil {
+		return err
+	}
+	if entry.Type == board.Task && entry.Assignee == "" && a.For != nil {
+		entry.Assignee = p.leastBusy(s.Board()) // no turn of the lead's is about to end and staff it
+	}
+	entry = p.save(s, entry, a.Agent)
+	s.Audit(collab.Person{Name: a.Agent}, "update board", string(entry.Type)+" "+strconv.Itoa(int(entry.ID)))
+	switch {
+	case entry.Private:
+	case entry.Type == board.Discussion && (entry.Content != before.Content || before.Private):
+		s.Tell(Posted{Entry: entry})
+	case entry.Type == board.Task && underway(s.Run, entry.Key) && moved(before, entry):
+		s.Tell(Progressed{Task: entry})
+	}
+	return nil
+}
+
+// moved leaves out a task that is done, whose findings follow in a moment.
+func moved(before, after board.Entry) bool {
+	return after.Status != board.Done && (after.Percent() != before.Percent() || after.Status != before.Status)
+}
+
+func (p *Project) patch(entry board.Entry, patch board.Patch) (board.Entry, error) {
+	patched, err := patch.Apply(entry)
+	if err != nil {
+		return entry, collab.Misuse("%v", err)
+	}
+	if patched.Assignee != entry.Assignee {
+		patched.Assignee, err = p.Team.member(patched.Assignee)
+	}
+	return patched, err
+}
+
+// allow keeps each area to those who write it, and what people approved as it was.
+func (p *Project) allow(s *collab.Step, agent string, before, after board.Entry) error {
+	fresh := before.ID == 0
+	wasPublic := !fresh && !before.Private
+	reworded := fresh || before.Private != after.Private || before.Name() != after.Name() || before.Content != after.Content
+	switch {
+	case fresh && len(s.Board()) >= maxEntries:
+		return collab.Misuse("the board is full at %d entries; update one instead", maxEntries)
+	case fresh && after.Type != board.Status && after.Title+after.TaskName+after.Content == "":
+		return collab.Misuse("there is no %s with item_key %q; a new one needs a title or content, and board_list shows the keys", after.Type, after.Key)
+	case after.Private && !wasPublic:
+		return nil
+	case after.Type == board.Task:
+		return p.allowTask(s, agent, before, after)
+	case after.Type != board.Requirement && after.Type != board.Plan:
+		return nil
+	case after.Private:
+		return collab.Misuse("a public %s cannot be made private", after.Type)
+	case after.Type == board.Requirement && agent != p.Team.Lead:
+		return collab.Misuse("only %s writes requirements; post a suggestion with board_post_public_discussion", p.Team.Lead)
+	case after.Type == board.Plan && agent != p.Team.Lead && agent != p.Team.Reviewer:
+		return collab.Misuse("only %s and %s write the plan; post a suggestion with board_post_public_discussion", p.Team.Lead, p.Team.Reviewer)
+	case reworded && after.Type == board.Requirement && p.Phase != Requirements:
+		return collab.Misuse("the requirements were approved at gate 1, so only their status can change; post your concern with board_post_public_discussion")
+	case reworded && after.Type == board.Plan && p.Phase != Planning && p.Phase != Delivery:
+		return collab.Misuse("the plan is written in phase 2 and the report in phase 4; this is phase %d", p.Phase)
+	}
+	return nil
+}
+
+func (p *Project) allowTask(s *collab.Step, agent string, before, after board.Entry) error {
+	_, triaging := s.Run.TurnOn(Triage, "")
+	planning := p.Phase < Execution || triaging
+	switch {
+	case planning && agent == p.Team.Lead:
+		if before.ID == 0 && len(s.Board().Public(board.Task)) >= maxTasks {
+			return collab.Misuse("a project has at most %d tasks", maxTasks)
+		}
+		return nil
+	case before.ID == 0:
+		return collab.Misuse("there is no task %q, and only %s adds tasks, before execution; board_list shows the keys", after.Key, p.Team.Lead)
+	case agent != before.Assignee:
+		return collab.Misuse("task %q is %s's to update", after.Key, before.Assignee)
+	case after.Assignee != before.Assignee || after.Status == board.Skipped:
+		return collab.Misuse(`you cannot reassign or drop your task; if you cannot do it, set its status to "blocked" and say why`)
+	case !planning && !underway(s.Run, after.Key):
+		return collab.Misuse("task %q has ended; a person can reopen it by requesting changes", after.Key)
+	}
+	return nil
+}
+
+// UseTool shows an agent's latest tool call in the progress area.
+type UseTool struct{ Agent, Tool string }
+
+// Apply implements [collab.Action].
+func (a UseTool) Apply(s *collab.Step) error {
+	if _, err := (Caller{Agent: a.Agent}).enterAsMember(s); err != nil {
+		return err
+	}
+	if entry := s.Board().FindOrNew(a.Agent, board.Status, activityKey); entry.Tool != a.Tool {
+		entry.Tool = a.Tool
+		s.Write(entry, a.Agent)
+	}
+	return nil
+}
+
+// Join adds an agent to a project as a worker.
+type Join struct{ Caller }
+
+// Apply implements [collab.Action].
+func (a Join) Apply(s *collab.Step) error {
+	p, err := a.enter(s)
+	if err == nil && !slices.Contains(p.Team.Members(), a.Agent) {
+		p.Team.Workers = append(p.Team.Workers, a.Agent)
+		s.Audit(collab.Person{Name: a.Agent}, "join", "")
+	}
+	return err
+}
+
+// Leave takes a worker with nothing left to do off a project.
+type Leave struct{ Caller }
+
+// Apply implements [collab.Action].
+func (a Leave) Apply(s *collab.Step) error {
+	p, err := a.enterAsMember(s)
+	if err != nil {
+		return err
+	}
+	unfinished := Tasks(s.Board()).Where(func(e board.Entry) bool {
+		return e.Assignee == a.Agent && (e.Status != board.Done || p.Phase < Execution || underway(s.Run, e.Key))
+	})
+	switch {
+	case a.Agent == p.Team.Lead || a.Agent == p.Team.Reviewer || len(p.Team.Workers) == 1:
+		return collab.Misuse("the lead, the reviewer and the last worker cannot leave")
+	case len(unfinished) > 0:
+		return collab.Misuse("you cannot leave before task %q is finished or reassigned", unfinished[0].Key)
+	}
+	p.Team.Workers = slices.DeleteFunc(p.Team.Workers, func(name string) bool { return name == a.Agent })
+	s.Audit(collab.Person{Name: a.Agent}, "leave", "")
+	return nil
+}
+
+// ProposeEnd tells the owner that the lead would end the project. It ends nothing.
+type ProposeEnd struct{ Caller }
+
+// Apply implements [collab.Action].
+func (a ProposeEnd) Apply(s *collab.Step) error {
+	p, err := a.enterAsMember(s)
+	switch {
+	case err != nil:
+		return err
+	case a.Agent != p.Team.Lead:
+		return collab.Misuse("only %s can propose to end the project", p.Team.Lead)
+	case !p.Proposed:
+		p.Proposed = true
+		s.Audit(collab.Person{Name: a.Agent}, "propose end", "")
+		s.Tell(EndProposed{By: a.Agent})
+	}
+	return nil
+}

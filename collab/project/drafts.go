@@ -1,0 +1,148 @@
+package project
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+)
+
+// A lead may write to the board with tools or only talk. What follows turns
+// either into something that a gate can show.
+
+// The keys of the entries that stand for a lead's plain answer.
+const (
+	requirementsKey = "requirements"
+	planKey         = "plan"
+	reportKey       = "final_report"
+	derivedPrefix   = "auto_"
+)
+
+// leadWrote lists the public entries of a type that the lead wrote in this turn.
+func (p *Project) leadWrote(s *collab.Step, t board.Type) board.Board {
+	return s.Board().Public(t).Where(func(e board.Entry) bool { return e.Rev > p.Mark && e.Editor == p.Team.Lead })
+}
+
+// adopt makes an answer the content of one of the lead's entries.
+func (p *Project) adopt(s *collab.Step, t board.Type, key, text string) board.Entry {
+	entry := s.Board().FindOrNew(p.Team.Lead, t, key)
+	if entry.Private { // a private draft keeps its key and its secrecy
+		return p.adopt(s, t, key+"_public", text)
+	}
+	entry.Content = text
+	return s.Write(entry, p.Team.Lead)
+}
+
+func (p *Project) scoped(s *collab.Step, turn collab.Turn, text string) {
+	wroteTasks := len(p.leadWrote(s, board.Task)) > 0
+	usedTools := wroteTasks || len(p.leadWrote(s, board.Requirement)) > 0
+	if usedTools && len(s.Board().Public(board.Requirement)) > 0 {
+		s.Say(turn, text)
+	} else {
+		p.adopt(s, board.Requirement, requirementsKey, text)
+	}
+	if !wroteTasks {
+		p.deriveTasks(s, text)
+	}
+	p.staff(s)
+}
+
+func (p *Project) planned(s *collab.Step, turn collab.Turn, text string) {
+	written := p.leadWrote(s, board.Plan)
+	if len(written) > 0 {
+		s.Say(turn, text)
+	} else {
+		written = board.Board{p.adopt(s, board.Plan, planKey, text)}
+	}
+	if _, overwritten := written.Get(p.Report); overwritten {
+		p.Report = 0
+	}
+	p.staff(s)
+}
+
+func (p *Project) reported(s *collab.Step, turn collab.Turn, text string) {
+	written := p.leadWrote(s, board.Plan).Where(func(e board.Entry) bool { return p.rewritten(s, e) })
+	if len(written) == 0 {
+		key := reportKey
+		if report, ok := s.Board().Get(p.Report); ok {
+			key = report.Key
+		}
+		p.Report = p.adopt(s, board.Plan, key, text).ID
+		return
+	}
+	p.Report = slices.MaxFunc(written, func(a, b board.Entry) int { return len(a.Content) - len(b.Content) }).ID
+	s.Say(turn, text)
+}
+
+// rewritten tells new words from a change of status alone. The report counts
+// either way, since a lead that marks it done means it to stand.
+func (p *Project) rewritten(s *collab.Step, entry board.Entry) bool {
+	old, _ := s.BoardAt(p.Mark).Get(entry.ID)
+	return entry.ID == p.Report || entry.Content != old.Content
+}
+
+var taskLine = regexp.MustCompile(`(?im)^[ \t]*(?:[-*+]|\d+[.)])?[ \t]*[*_]*(?:task for )?@?([^\s:：*]+?)[*_]*[ \t]*[:：][*_ \t]*(\S.*)$`)
+
+// deriveTasks reads lines such as "- Ada: compare tariffs", unless the lead has
+// made tasks of its own. A worker whom no line names gets the goal as its task.
+func (p *Project) deriveTasks(s *collab.Step, text string) {
+	existing := Tasks(s.Board())
+	if slices.ContainsFunc(existing, func(e board.Entry) bool { return !strings.HasPrefix(e.Key, derivedPrefix) }) {
+		return
+	}
+	titles := map[string][]string{}
+	for _, line := range taskLine.FindAllStringSubmatch(text, maxTasks) {
+		if name, err := p.Team.member(line[1]); err == nil && slices.Contains(p.Team.Workers, name) {
+			titles[name] = append(titles[name], strings.TrimSpace(line[2]))
+		}
+	}
+	if len(titles) == 0 && len(existing) > 0 {
+		return
+	}
+	kept := map[board.EntryID]bool{}
+	for _, worker := range p.Team.Workers {
+		if len(titles[worker]) == 0 {
+			titles[worker] = []string{s.Run.Title}
+		}
+		for i, title := range titles[worker] {
+			kept[p.derive(s, worker, i+1, title).ID] = true
+		}
+	}
+	for _, task := range existing {
+		if !kept[task.ID] {
+			task.Status = board.Skipped
+			s.Write(task, p.Team.Lead)
+		}
+	}
+}
+
+func (p *Project) derive(s *collab.Step, worker string, n int, title string) board.Entry {
+	task := s.Board().FindOrNew(p.Team.Lead, board.Task, fmt.Sprintf("%s%s_%d", derivedPrefix, strings.ToLower(worker), n))
+	task.Title, task.Assignee, task.Status = title, worker, board.Pending
+	return s.Write(task, p.Team.Lead)
+}
+
+// staff sees that there are tasks, and gives each unassigned one to the worker
+// who has the fewest.
+func (p *Project) staff(s *collab.Step) {
+	if len(Tasks(s.Board())) == 0 {
+		p.deriveTasks(s, "")
+	}
+	for _, task := range Tasks(s.Board()) {
+		if task.Assignee == "" {
+			task.Assignee = p.leastBusy(s.Board())
+			s.Write(task, p.Team.Lead)
+		}
+	}
+}
+
+func (p *Project) leastBusy(b board.Board) string {
+	load := map[string]int{}
+	for _, task := range Tasks(b) {
+		load[task.Assignee]++
+	}
+	return slices.MinFunc(p.Team.Workers, func(a, b string) int { return load[a] - load[b] })
+}

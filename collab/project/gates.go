@@ -1,0 +1,133 @@
+package project
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+)
+
+// Tasks returns the tasks that have not been dropped.
+func Tasks(b board.Board) board.Board {
+	return b.Public(board.Task).Where(func(e board.Entry) bool { return e.Status != board.Skipped })
+}
+
+// Shows returns the entries that the current phase's gate puts before people.
+func (p *Project) Shows(b board.Board) board.Board {
+	switch p.Phase {
+	case Requirements:
+		return append(b.Public(board.Requirement), Tasks(b)...)
+	case Planning:
+		plans := b.Public(board.Plan).Where(func(e board.Entry) bool { return e.ID != p.Report })
+		return append(plans, Tasks(b)...)
+	case Execution:
+		return b.Public(board.Task)
+	}
+	return b.Where(func(e board.Entry) bool { return e.ID == p.Report })
+}
+
+// substance is the part of an entry that an approval covers: all but progress.
+type substance struct{ title, wording, status, assignee, findings string }
+
+func substanceOf(e board.Entry) substance {
+	s := substance{title: e.Name(), wording: board.ParseChecklist(e.Content).Wording(), assignee: e.Assignee, findings: e.Findings}
+	if e.Type == board.Requirement {
+		s.status = e.Status
+	}
+	return s
+}
+
+func (p *Project) openGate(s *collab.Step) {
+	p.show(s)
+	s.Open(collab.Gate{
+		Purpose: PhaseGate,
+		Subject: strconv.Itoa(int(p.Phase)),
+		Choices: []collab.Choice{collab.Approve, collab.Revise, collab.Reject},
+	})
+}
+
+func (p *Project) show(s *collab.Step) {
+	p.Before, p.Shown[p.Phase-1] = p.Shown[p.Phase-1], s.Run.BoardRev
+}
+
+// save writes an entry, and reissues an open gate if that changes what it shows.
+func (p *Project) save(s *collab.Step, entry board.Entry, by string) board.Entry {
+	gate, open := p.Gate(s.Run)
+	if !open {
+		return s.Write(entry, by)
+	}
+	before := p.Shows(s.Board())
+	entry = s.Write(entry, by)
+	same := func(a, b board.Entry) bool { return substanceOf(a) == substanceOf(b) }
+	if !slices.EqualFunc(before, p.Shows(s.Board()), same) {
+		p.show(s)
+		s.Reissue(gate)
+	}
+	return entry
+}
+
+// Decided implements [collab.Flow].
+func (p *Project) Decided(s *collab.Step, _ collab.Gate, d collab.Decision) error {
+	switch {
+	case d.Choice == collab.Revise:
+		return p.revise(s, d)
+	case d.Choice == collab.Reject:
+		s.End(collab.Rejected, d.By.Person)
+	case p.Phase == Delivery:
+		s.End(collab.Done, d.By.Person)
+	default:
+		s.Tell(Moved{From: p.Phase, To: p.Phase + 1})
+		p.enter(s, p.Phase+1)
+	}
+	return nil
+}
+
+// revise takes feedback to the agents. At gate 3 the decision's target is a
+// task, and at gate 4 it is the phase to go back to.
+func (p *Project) revise(s *collab.Step, d collab.Decision) error {
+	from, target := p.Phase, d.Target
+	if from == Delivery {
+		phase, err := phaseFor(d)
+		if err != nil {
+			return err
+		}
+		p.Phase, target = phase, ""
+	}
+	p.Feedback = append(p.Feedback, Feedback{Phase: p.Phase, Text: s.Keep(d.By.Name, d.Text)})
+	s.Tell(SentBack{By: d.By.Person, From: from, To: p.Phase, Text: d.Text})
+	switch p.Phase {
+	case Requirements:
+		p.lead(s, Scope)
+	case Planning:
+		p.lead(s, Plan)
+	case Execution:
+		return p.rework(s, target, d.Text)
+	case Delivery:
+		p.lead(s, Polish)
+	}
+	return nil
+}
+
+var (
+	phaseFirst = regexp.MustCompile(`(?i)^\s*(?:(?:(?:go |send (?:it )?)?back to )?phase\s*(\d+)|(?:退?回到?)?\s*(?:阶段\s*(\d+)|第\s*(\d+)\s*阶段))`)
+	digits     = regexp.MustCompile(`\d+`)
+)
+
+// phaseFor reads the phase from the form's field, or from the start of typed feedback.
+func phaseFor(d collab.Decision) (Phase, error) {
+	named := strings.TrimSpace(d.Target)
+	if named == "" {
+		named = phaseFirst.FindString(d.Text)
+	}
+	if named == "" {
+		return Delivery, nil
+	}
+	n, err := strconv.Atoi(digits.FindString(named))
+	if err != nil || n < int(Requirements) || n > int(Delivery) {
+		return 0, collab.Refusal{Reason: UnknownPhase, Name: named}
+	}
+	return Phase(n), nil
+}

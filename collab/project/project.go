@@ -1,0 +1,174 @@
+// Package project runs a goal through four phases, each of which ends at a
+// gate: requirements, plan, execution and delivery.
+package project
+
+import (
+	"strconv"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+)
+
+// Kind names this flow.
+const Kind collab.Kind = "project"
+
+// PhaseGate is the purpose of the gate that ends a phase.
+const PhaseGate collab.Purpose = "phase"
+
+// Phase is one of a project's four parts.
+type Phase int
+
+// The phases.
+const (
+	Requirements Phase = iota + 1
+	Planning
+	Execution
+	Delivery
+)
+
+// The jobs of a project's turns.
+const (
+	Scope   collab.Job = "scope"   // the lead writes requirements and tasks
+	Discuss collab.Job = "discuss" // a member comments on the approach
+	Plan    collab.Job = "plan"    // the lead writes the plan
+	Work    collab.Job = "work"    // a member does a task, whose key is the subject
+	Triage  collab.Job = "triage"  // the lead picks the tasks that feedback concerns
+	Report  collab.Job = "report"  // the lead drafts the report
+	Review  collab.Job = "review"  // the reviewer holds it against the quality bar
+	Polish  collab.Job = "polish"  // the lead revises it
+)
+
+// The reasons that only a project gives.
+const (
+	NotMember    collab.Reason = "not_member"
+	UnknownTask  collab.Reason = "unknown_task"
+	UnknownPhase collab.Reason = "unknown_phase"
+	EditClash    collab.Reason = "edit_clash"
+)
+
+// Project is the state of a four-phase project.
+type Project struct {
+	Goal  string `json:"goal"`
+	Card  Card   `json:"card"`
+	Team  Team   `json:"team"`
+	Phase Phase  `json:"phase"`
+
+	Feedback []Feedback      `json:"feedback,omitempty"`
+	Speakers []string        `json:"speakers,omitempty"` // yet to comment on the approach
+	Report   board.EntryID   `json:"report,omitempty"`
+	Review   collab.OutputID `json:"review,omitempty"`
+
+	// Mark is the board's revision when the lead's turn began. It tells what
+	// the lead wrote with tools from what it only said.
+	Mark int `json:"mark,omitempty"`
+	// Shown is the board's revision at each phase's latest gate.
+	Shown [Delivery]int `json:"shown"`
+	// Before is what Shown held for the open gate's previous revision, if any.
+	Before int `json:"before,omitempty"`
+	// Proposed is whether the lead has already asked to end in this phase.
+	Proposed bool `json:"proposed,omitempty"`
+}
+
+// Feedback is a person's request for changes.
+type Feedback struct {
+	Phase Phase           `json:"phase"` // that it was sent back to
+	Text  collab.OutputID `json:"text"`
+}
+
+// Kind implements [collab.Flow].
+func (*Project) Kind() collab.Kind { return Kind }
+
+// Start implements [collab.Flow].
+func (p *Project) Start(s *collab.Step) { p.enter(s, Requirements) }
+
+// Gate returns the gate that the project waits at, if any.
+func (p *Project) Gate(run *collab.Run) (collab.Gate, bool) {
+	return run.GateOn(PhaseGate, strconv.Itoa(int(p.Phase)))
+}
+
+func (p *Project) enter(s *collab.Step, phase Phase) {
+	p.Phase, p.Proposed = phase, false
+	switch phase {
+	case Requirements:
+		p.lead(s, Scope)
+	case Planning:
+		for _, task := range Tasks(s.Board()) {
+			if task.Assignee != p.Team.Lead {
+				p.Speakers = appendNew(p.Speakers, task.Assignee)
+			}
+		}
+		p.discuss(s)
+	case Execution:
+		p.execute(s, Tasks(s.Board()))
+	case Delivery:
+		p.lead(s, Report)
+	}
+}
+
+func (p *Project) lead(s *collab.Step, job collab.Job) {
+	p.Mark = s.Run.BoardRev
+	s.Take(collab.Turn{Agent: p.Team.Lead, Job: job})
+}
+
+func (p *Project) discuss(s *collab.Step) {
+	if len(p.Speakers) == 0 {
+		p.lead(s, Plan)
+		return
+	}
+	s.Take(collab.Turn{Agent: p.Speakers[0], Job: Discuss})
+	p.Speakers = p.Speakers[1:]
+}
+
+// Ended implements [collab.Flow].
+func (p *Project) Ended(s *collab.Step, turn collab.Turn, outcome collab.Outcome) {
+	if turn.Job == Work {
+		p.workEnded(s, turn, outcome)
+		return
+	}
+	if outcome.Failure != nil {
+		// Without these three, a gate would have nothing to show.
+		essential := turn.Job == Scope || turn.Job == Plan || turn.Job == Report
+		s.Escalate(turn, *outcome.Failure, !essential)
+		return
+	}
+	switch turn.Job {
+	case Scope:
+		p.scoped(s, turn, outcome.Text)
+		p.openGate(s)
+	case Discuss:
+		p.remark(s, turn, outcome)
+		p.discuss(s)
+	case Plan:
+		p.planned(s, turn, outcome.Text)
+		p.openGate(s)
+	case Triage:
+		p.triaged(s, turn, outcome)
+	case Report:
+		p.reported(s, turn, outcome.Text)
+		s.Take(collab.Turn{Agent: p.Team.Reviewer, Job: Review})
+	case Review:
+		if outcome.Skipped {
+			p.openGate(s)
+			return
+		}
+		p.remark(s, turn, outcome)
+		p.Review = s.Keep(turn.Agent, outcome.Text)
+		p.lead(s, Polish)
+	case Polish:
+		if !outcome.Skipped {
+			p.reported(s, turn, outcome.Text)
+		}
+		p.Review = 0
+		p.openGate(s)
+	}
+}
+
+// remark posts an answer, and keeps it in the board's discussion.
+func (p *Project) remark(s *collab.Step, turn collab.Turn, outcome collab.Outcome) {
+	if outcome.Skipped {
+		return
+	}
+	key := string(turn.Job) + "_" + strconv.Itoa(turn.ID)
+	s.Write(board.Entry{Agent: turn.Agent, Type: board.Discussion, Key: key, Content: outcome.Text}, turn.Agent)
+	s.Say(turn, outcome.Text)
+}

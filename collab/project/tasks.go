@@ -1,0 +1,175 @@
+package project
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+)
+
+// execute has the tasks done side by side.
+func (p *Project) execute(s *collab.Step, tasks board.Board) {
+	for _, task := range tasks {
+		p.assign(s, task)
+	}
+	p.settle(s)
+}
+
+// assign starts a task, in place of any attempt that is under way or in trouble.
+func (p *Project) assign(s *collab.Step, task board.Entry) {
+	if turn, ok := s.Run.TurnOn(Work, task.Key); ok {
+		s.Cancel(turn)
+	}
+	if gate, ok := s.Run.GateOn(collab.Trouble, task.Key); ok {
+		s.Withdraw(gate)
+	}
+	if task.Assignee == "" {
+		task.Assignee = p.leastBusy(s.Board())
+	}
+	task.Status, task.Progress = board.Doing, nil
+	task = s.Write(task, p.Team.Lead)
+	s.Tell(Assigned{By: p.Team.Lead, Task: task})
+	s.Take(collab.Turn{Agent: task.Assignee, Job: Work, Subject: task.Key})
+}
+
+// underway reports whether a task is being worked on, or waits for a person.
+func underway(run *collab.Run, key string) bool {
+	_, working := run.TurnOn(Work, key)
+	_, troubled := run.GateOn(collab.Trouble, key)
+	return working || troubled
+}
+
+func (p *Project) workEnded(s *collab.Step, turn collab.Turn, outcome collab.Outcome) {
+	task, _ := s.Board().Task(turn.Subject)
+	failure := outcome.Failure
+	if failure == nil && !outcome.Skipped && task.Status == board.Blocked {
+		failure = &collab.Failure{Cause: collab.Blocked, Detail: outcome.Text}
+	}
+	switch {
+	case failure != nil:
+		task.Status = board.Blocked
+		s.Write(task, turn.Agent)
+		s.Escalate(turn, *failure, true)
+	case outcome.Skipped:
+		task.Status = board.Skipped
+		s.Write(task, turn.Agent)
+	default:
+		task.Status, task.Findings = board.Done, outcome.Text
+		s.Tell(Finished{Task: s.Write(task, turn.Agent)})
+	}
+	p.settle(s)
+}
+
+// Retrying implements [collab.Retrier].
+func (p *Project) Retrying(s *collab.Step, turn collab.Turn) {
+	if task, ok := s.Board().Task(turn.Subject); ok && turn.Job == Work {
+		task.Status = board.Doing
+		s.Write(task, turn.Agent)
+	}
+}
+
+// settle opens gate 3 once every task has ended.
+func (p *Project) settle(s *collab.Step) {
+	if len(s.Run.Turns) == 0 && len(s.Run.Gates) == 0 {
+		p.openGate(s)
+	}
+}
+
+// rework runs again the tasks that the person picked, or else those that the
+// feedback names. Failing both, the lead chooses.
+func (p *Project) rework(s *collab.Step, picked, feedback string) error {
+	all := s.Board().Public(board.Task)
+	if picked = strings.TrimSpace(picked); picked != "" {
+		tasks := all.Where(func(e board.Entry) bool { return strings.EqualFold(e.Name(), picked) })
+		if len(tasks) == 0 {
+			tasks = namedIn(picked, all)
+		}
+		if len(tasks) == 0 {
+			return collab.Refusal{Reason: UnknownTask, Name: picked, Known: names(all)}
+		}
+		p.execute(s, tasks)
+	} else if tasks := namedIn(feedback, Tasks(all)); len(tasks) > 0 {
+		p.execute(s, tasks)
+	} else {
+		p.lead(s, Triage)
+	}
+	return nil
+}
+
+func (p *Project) triaged(s *collab.Step, turn collab.Turn, outcome collab.Outcome) {
+	all := Tasks(s.Board())
+	tasks := all.Where(func(e board.Entry) bool { return e.Status == board.Pending })
+	if len(tasks) == 0 {
+		tasks = namedIn(outcome.Text, all)
+	}
+	if len(tasks) == 0 {
+		tasks = all
+	}
+	if !outcome.Skipped {
+		s.Say(turn, outcome.Text)
+	}
+	p.execute(s, tasks)
+}
+
+// namedIn finds the tasks that a text names by title or key, or else by assignee.
+func namedIn(text string, tasks board.Board) board.Board {
+	if named := tasks.Where(func(e board.Entry) bool { return hasWords(text, e.Name()) || hasWords(text, e.Key) }); len(named) > 0 {
+		return named
+	}
+	return tasks.Where(func(e board.Entry) bool { return hasWords(text, e.Assignee) })
+}
+
+// hasWords ignores letter case, and does not find "Ben" in "benefit".
+func hasWords(text, words string) bool {
+	pattern, err := regexp.Compile(`(?i)(?:^|[^a-z0-9_])` + regexp.QuoteMeta(words) + `(?:$|[^a-z0-9_])`)
+	return words != "" && err == nil && pattern.MatchString(text)
+}
+
+func names(entries board.Board) []string {
+	var list []string
+	for _, entry := range entries {
+		list = append(list, entry.Name())
+	}
+	return list
+}
+
+// EditTask is a person's change to a task. A task that is under way starts again.
+type EditTask struct {
+	By      collab.Actor
+	Task    board.EntryID
+	Rev     int // of the board that the person was looking at
+	Patch   board.Patch
+}
+
+// Apply implements [collab.Action].
+func (a EditTask) Apply(s *collab.Step) error {
+	p, ok := s.Run.Flow.(*Project)
+	before, found := s.Board().Get(a.Task)
+	if !ok || !found || before.Type != board.Task {
+		return collab.Refusal{Reason: collab.Stale}
+	}
+	if err := s.Manage(a.By); err != nil {
+		return err
+	}
+	if seen, _ := s.BoardAt(a.Rev).Get(a.Task); !sameBrief(seen, before) {
+		return collab.Refusal{Reason: EditClash, Name: before.Editor}
+	}
+	task, err := p.patch(before, a.Patch)
+	if err != nil || sameBrief(task, before) && task.Content == before.Content {
+		return err
+	}
+	s.Audit(a.By.Person, "edit task", task.Key)
+	s.Tell(Edited{By: a.By.Person, Task: task})
+	task = p.save(s, task, a.By.Name)
+	if underway(s.Run, task.Key) && !sameBrief(task, before) {
+		p.assign(s, task)
+	}
+	return nil
+}
+
+// sameBrief reports whether two versions of a task ask the same of the same agent.
+func sameBrief(a, b board.Entry) bool {
+	a.Findings, b.Findings = "", ""
+	return substanceOf(a) == substanceOf(b)
+}

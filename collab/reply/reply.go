@@ -1,0 +1,75 @@
+// Package reply is the simplest run: the agents that a person mentioned answer
+// in turn, and each may hand off to another.
+package reply
+
+import (
+	"slices"
+
+	"github.com/convene/convene/collab"
+)
+
+// Kind names this flow.
+const Kind collab.Kind = "reply"
+
+// Answer is the job of every turn in a reply.
+const Answer collab.Job = "reply"
+
+// MaxHops bounds the hand-offs in one reply.
+const MaxHops = 6
+
+// Reply is the state of a plain reply.
+type Reply struct {
+	Message string   `json:"message"` // the platform's id for the message that asked
+	Queue   []string `json:"queue"`   // agents that have yet to speak
+	Hops    int      `json:"hops,omitempty"`
+	Cut     bool     `json:"cut,omitempty"` // a hand-off was refused
+}
+
+// HopsSpent says that a hand-off was not followed.
+type HopsSpent struct{ To string }
+
+// Note implements [collab.Note].
+func (HopsSpent) Note() {}
+
+// Kind implements [collab.Flow].
+func (*Reply) Kind() collab.Kind { return Kind }
+
+// Start implements [collab.Flow].
+func (r *Reply) Start(s *collab.Step) { r.next(s) }
+
+// Ended implements [collab.Flow].
+func (r *Reply) Ended(s *collab.Step, turn collab.Turn, outcome collab.Outcome) {
+	if outcome.Failure != nil {
+		s.Escalate(turn, *outcome.Failure, len(r.Queue) > 0)
+		return
+	}
+	if !outcome.Skipped {
+		s.Say(turn, outcome.Text)
+	}
+	for _, agent := range outcome.Mentions {
+		switch {
+		case agent == turn.Agent || slices.Contains(r.Queue, agent):
+		case r.Hops < MaxHops:
+			r.Hops++
+			r.Queue = append(r.Queue, agent)
+		case !r.Cut:
+			r.Cut = true
+			s.Tell(HopsSpent{To: agent})
+		}
+	}
+	r.next(s)
+}
+
+// Decided implements [collab.Flow]. A reply opens no gates of its own.
+func (*Reply) Decided(*collab.Step, collab.Gate, collab.Decision) error {
+	return collab.Refusal{Reason: collab.Stale}
+}
+
+func (r *Reply) next(s *collab.Step) {
+	if len(r.Queue) == 0 {
+		s.Finish("")
+		return
+	}
+	s.Take(collab.Turn{Agent: r.Queue[0], Job: Answer, Live: true})
+	r.Queue = r.Queue[1:]
+}

@@ -1,0 +1,127 @@
+package collab
+
+import (
+	"slices"
+	"time"
+
+	"github.com/convene/convene/collab/board"
+)
+
+// Action is something that happens to a run. If Apply fails, the step and its
+// run are to be thrown away.
+type Action interface {
+	Apply(*Step) error
+}
+
+// Records reads a run's content. Whoever supplies it keeps any read error, and
+// then saves nothing.
+type Records interface {
+	Board() board.Board
+	// BoardAt is the board as it stood at a revision.
+	BoardAt(rev int) board.Board
+	Output(OutputID) Output
+}
+
+// Step is one change to a run, and everything that follows from it.
+type Step struct {
+	Run     *Run
+	Now     time.Time
+	Policy  Policy
+	Stored  Records
+	Effects []Effect
+
+	board     board.Board
+	boardRead bool
+}
+
+// Board is the run's board, with this step's writes.
+func (s *Step) Board() board.Board {
+	if !s.boardRead && s.Run.BoardRev > 0 {
+		s.board = s.Stored.Board()
+	}
+	s.boardRead = true
+	return s.board
+}
+
+// BoardAt is the board as an earlier step left it.
+func (s *Step) BoardAt(rev int) board.Board { return s.Stored.BoardAt(rev) }
+
+// Output reads an output, which may be one that this step kept.
+func (s *Step) Output(id OutputID) Output {
+	for _, effect := range s.Effects {
+		if kept, ok := effect.(Kept); ok && kept.ID == id {
+			return kept.Output
+		}
+	}
+	return s.Stored.Output(id)
+}
+
+// Write saves a new version of a board entry, and returns it.
+func (s *Step) Write(entry board.Entry, by string) board.Entry {
+	current := s.Board()
+	s.Run.BoardRev++
+	entry.Rev, entry.Editor, entry.At = s.Run.BoardRev, by, s.Now
+	entry.Version++
+	if entry.ID == 0 {
+		entry.ID = board.EntryID(entry.Rev)
+	}
+	s.board = current.With(entry)
+	s.emit(Wrote{entry})
+	return entry
+}
+
+// Keep saves a piece of text, and returns the id to read it by.
+func (s *Step) Keep(author, text string) OutputID {
+	output := Output{ID: OutputID(s.serial()), Author: author, Text: text}
+	s.emit(Kept{output})
+	return output.ID
+}
+
+// Say posts text in the thread as the answer of a turn.
+func (s *Step) Say(turn Turn, text string) { s.emit(Said{Turn: turn, Text: text}) }
+
+// Tell posts one of the flow's own notes.
+func (s *Step) Tell(note Note) { s.emit(Told{note}) }
+
+// Audit records who did what.
+func (s *Step) Audit(who Person, what, detail string) {
+	s.emit(Audited{At: s.Now, Who: who, What: what, Detail: detail})
+}
+
+// Manage refuses unless the run is active and the actor manages it.
+func (s *Step) Manage(who Actor) error {
+	switch {
+	case s.Run.Over():
+		return Refusal{Reason: RunOver, Name: string(s.Run.ID)}
+	case !s.Policy.Manages(s.Run, who):
+		return Refusal{Reason: NotManager, Name: s.Run.Owner.Name}
+	}
+	return nil
+}
+
+// Finish ends the run as done. A parent that awaits it gets the result.
+func (s *Step) Finish(result string) { s.end(Done, Person{}, result) }
+
+// End ends the run, with its turns, gates and children.
+func (s *Step) End(status Status, by Person) { s.end(status, by, "") }
+
+func (s *Step) end(status Status, by Person, result string) {
+	for _, turn := range slices.Clone(s.Run.Turns) {
+		s.Cancel(turn)
+	}
+	for _, gate := range slices.Clone(s.Run.Gates) {
+		s.close(gate, Ruling{Gate: gate.ID, Choice: Halt, By: by})
+	}
+	for _, child := range slices.Clone(s.Run.Children) {
+		s.Abandon(child)
+	}
+	s.Run.Status, s.Run.EndedAt, s.Run.EndedBy = status, s.Now, by
+	s.emit(RunEnded{Result: result})
+}
+
+func (s *Step) emit(effect Effect) { s.Effects = append(s.Effects, effect) }
+
+func (s *Step) serial() int {
+	s.Run.Serial++
+	return s.Run.Serial
+}

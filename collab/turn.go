@@ -1,0 +1,145 @@
+package collab
+
+import (
+	"slices"
+	"time"
+)
+
+// Job is the sort of work that a turn does. Each flow names its own.
+type Job string
+
+// TurnRef names one attempt at a turn. Attempts share the turn's journal.
+type TurnRef struct {
+	ID      int `json:"id"`
+	Attempt int `json:"attempt"`
+}
+
+// Turn is one agent's piece of work.
+type Turn struct {
+	TurnRef
+	Agent     string        `json:"agent"`
+	Job       Job           `json:"job"`
+	Subject   string        `json:"subject,omitempty"` // the flow's own key, such as a task's
+	Live      bool          `json:"live,omitempty"`    // the answer may be shown while it is written
+	Limit     time.Duration `json:"limit,omitempty"`   // zero leaves it to the model's deadlines
+	StartedAt time.Time     `json:"started_at"`
+}
+
+// Outcome is how a turn ended: with an answer, a failure, or skipped by a person.
+type Outcome struct {
+	Text     string
+	Mentions []string // the agents that Text addresses
+	Tokens   int
+	Failure  *Failure
+	Skipped  bool
+}
+
+// Cause is why a turn gave no answer.
+type Cause string
+
+// The causes.
+const (
+	ModelFailed Cause = "model"
+	TooLong     Cause = "too_long"
+	TimedOut    Cause = "timed_out"
+	Looping     Cause = "looping"
+	Blocked     Cause = "blocked"  // the agent says that it cannot go on
+	Unusable    Cause = "unusable" // the flow could not use the answer
+	NoAgent     Cause = "no_agent" // config no longer has the agent
+	Fault       Cause = "fault"    // a bug in Convene
+)
+
+// Failure is why a turn gave no answer, in words that are fit to show.
+type Failure struct {
+	Cause  Cause  `json:"cause"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// OutputID names a piece of text that a run keeps.
+type OutputID int
+
+// Output is a piece of text that a run keeps, from an agent or a person.
+type Output struct {
+	ID     OutputID `json:"id"`
+	Author string   `json:"author"`
+	Text   string   `json:"text"`
+}
+
+// Retrier is a [Flow] that wants to know when a person retries a turn.
+type Retrier interface {
+	Retrying(*Step, Turn)
+}
+
+// Take starts a new turn.
+func (s *Step) Take(turn Turn) Turn {
+	turn.TurnRef = TurnRef{ID: s.serial(), Attempt: 1}
+	return s.launch(turn)
+}
+
+// Cancel calls off a turn. Its outcome will not reach the flow.
+func (s *Step) Cancel(turn Turn) {
+	s.drop(turn)
+	s.emit(TurnCancelled{turn})
+}
+
+// Escalate puts a failed turn to a person. If they skip it, the flow gets an
+// outcome that says so.
+func (s *Step) Escalate(turn Turn, failure Failure, skippable bool) {
+	choices := []Choice{Retry, Halt}
+	if skippable {
+		choices = []Choice{Retry, Skip, Halt}
+	}
+	s.Open(Gate{Purpose: Trouble, Subject: turn.Subject, Choices: choices, Turn: turn, Failure: failure})
+}
+
+func (s *Step) resolveTrouble(gate Gate, choice Choice) {
+	turn := gate.Turn
+	if choice == Skip {
+		s.Run.Flow.Ended(s, turn, Outcome{Skipped: true})
+		return
+	}
+	// After a model's failure the journal is sound, so the turn resumes.
+	if gate.Failure.Cause == ModelFailed {
+		turn.Attempt++
+		turn = s.launch(turn)
+	} else {
+		turn = s.Take(turn)
+	}
+	if flow, ok := s.Run.Flow.(Retrier); ok {
+		flow.Retrying(s, turn)
+	}
+}
+
+func (s *Step) launch(turn Turn) Turn {
+	turn.StartedAt = s.Now
+	s.Run.Turns = append(s.Run.Turns, turn)
+	s.emit(TurnStarted{turn})
+	return turn
+}
+
+func (s *Step) drop(turn Turn) {
+	s.Run.Turns = slices.DeleteFunc(s.Run.Turns, func(t Turn) bool { return t.ID == turn.ID })
+}
+
+// EndTurn brings in the outcome of a turn.
+type EndTurn struct {
+	Turn    TurnRef
+	Outcome Outcome
+}
+
+// Apply implements [Action].
+func (a EndTurn) Apply(s *Step) error {
+	turn, ok := s.Run.Turn(a.Turn)
+	if !ok {
+		return Refusal{Reason: Stale}
+	}
+	s.drop(turn)
+	s.Run.Tokens += a.Outcome.Tokens
+	what := "answer"
+	if a.Outcome.Failure != nil {
+		what = "fail"
+	}
+	s.Audit(Person{Name: turn.Agent}, what, string(turn.Job))
+	s.Run.Flow.Ended(s, turn, a.Outcome)
+	return nil
+}
