@@ -17,7 +17,12 @@ type document struct {
 	anchors []*ast.AnchorNode
 }
 
+// idleTabs matches lines that YAML allows but the parser refuses: tabs before
+// nothing, or before a comment.
+var idleTabs = regexp.MustCompile(`(?m)^( *\t[ \t]*|\t[ \t]*#.*)$`)
+
 func parse(name, text string) (document, error) {
+	text = idleTabs.ReplaceAllString(text, "")
 	// Duplicates are left to the decoder, which can say where both are.
 	file, err := parser.ParseBytes([]byte(text), 0, parser.AllowDuplicateMapKey())
 	if err != nil {

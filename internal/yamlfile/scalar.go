@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
 )
 
 // scalarText returns a scalar as it was spelled, less its quotes and escapes.
@@ -22,8 +23,24 @@ func scalarText(node ast.Node) (string, bool) {
 		return node.Value.Value, true
 	case ast.ScalarNode:
 		return node.GetToken().Value, true
+	case *ast.MappingNode:
+		return rejoin(node)
 	}
 	return "", false
+}
+
+// rejoin undoes a slip of the parser, which takes the word in {ids: [slack:U1]}
+// for a pair although no space follows its colon.
+func rejoin(mapping *ast.MappingNode) (string, bool) {
+	if len(mapping.Values) != 1 || mapping.Start.Type == token.MappingStartType {
+		return "", false
+	}
+	key, value := mapping.Values[0].Key.GetToken(), mapping.Values[0].Value.GetToken()
+	colon := key.Next
+	if colon == nil || colon.Next != value || value.Indicator != token.NotIndicator || !strings.HasPrefix(value.Origin, value.Value) {
+		return "", false
+	}
+	return key.Value + ":" + value.Value, true
 }
 
 var truths = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
