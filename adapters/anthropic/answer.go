@@ -1,0 +1,134 @@
+package anthropic
+
+import (
+	"cmp"
+
+	sdk "github.com/anthropics/anthropic-sdk-go/v2"
+
+	"github.com/convene/convene/adapters/internal/modelcall"
+	"github.com/convene/convene/bot/agent"
+)
+
+type blockType string
+
+const (
+	textBlock     blockType = "text"
+	thinkingBlock blockType = "thinking"
+	redactedBlock blockType = "redacted_thinking"
+	toolUseBlock  blockType = "tool_use"
+)
+
+// block is one part of an answer, in the form that is kept for replay.
+type block struct {
+	Type      blockType `json:"type"`
+	Text      string    `json:"text,omitempty"` // the words, thinking, redacted data or tool input
+	Signature string    `json:"signature,omitempty"`
+	ID        string    `json:"id,omitempty"`
+	Name      string    `json:"name,omitempty"`
+
+	wholeInput string // a gateway may give a tool's input at the start, with no deltas
+}
+
+// answer assembles a Messages stream. The SDK's accumulator turns a tool input
+// that was cut off into a valid, empty one.
+type answer struct {
+	call    *modelcall.Call
+	blocks  []*block
+	byIndex map[int64]*block
+	reason  sdk.StopReason
+	refusal string
+
+	fresh, cacheWritten, cacheRead, output int64
+}
+
+func (a *answer) add(event sdk.MessageStreamEventUnion) {
+	switch event.Type {
+	case "message_start":
+		u := event.Message.Usage // its count of output is a placeholder
+		a.count(u.InputTokens, u.CacheCreationInputTokens, u.CacheReadInputTokens, 0)
+	case "content_block_start":
+		a.start(event.Index, event.ContentBlock)
+	case "content_block_delta":
+		if b, ok := a.byIndex[event.Index]; ok {
+			a.extend(b, event.Delta.Text+event.Delta.Thinking+event.Delta.PartialJSON)
+			b.Signature += event.Delta.Signature
+		}
+	case "message_delta":
+		a.reason = cmp.Or(event.Delta.StopReason, a.reason)
+		a.refusal = cmp.Or(event.Delta.StopDetails.Explanation, a.refusal)
+		u := event.Usage
+		a.count(u.InputTokens, u.CacheCreationInputTokens, u.CacheReadInputTokens, u.OutputTokens)
+	}
+}
+
+func (a *answer) start(index int64, opening sdk.ContentBlockStartEventContentBlockUnion) {
+	b := &block{
+		Type: blockType(opening.Type), Signature: opening.Signature,
+		ID: opening.ID, Name: opening.Name, wholeInput: opening.JSON.Input.Raw(),
+	}
+	if b.Type == textBlock && len(a.blocks) > 0 && a.blocks[len(a.blocks)-1].Type != textBlock {
+		a.call.Write("\n\n")
+	}
+	if a.byIndex == nil {
+		a.byIndex = map[int64]*block{}
+	}
+	a.byIndex[index] = b
+	a.blocks = append(a.blocks, b)
+	a.extend(b, opening.Text+opening.Thinking+opening.Data)
+}
+
+func (a *answer) extend(b *block, text string) {
+	b.Text += text
+	switch b.Type {
+	case textBlock:
+		a.call.Write(text)
+	case thinkingBlock:
+		a.call.Think(text)
+	}
+}
+
+// count takes running totals, of which an event may repeat only some.
+func (a *answer) count(fresh, cacheWritten, cacheRead, output int64) {
+	a.fresh = cmp.Or(fresh, a.fresh)
+	a.cacheWritten = cmp.Or(cacheWritten, a.cacheWritten)
+	a.cacheRead = cmp.Or(cacheRead, a.cacheRead)
+	a.output = cmp.Or(output, a.output)
+	a.call.Usage = agent.Usage{Input: int(a.fresh + a.cacheWritten + a.cacheRead), Cached: int(a.cacheRead), Output: int(a.output)}
+}
+
+func (a *answer) finish() error {
+	if err := a.checkReason(); err != nil {
+		return err
+	}
+	thought := false
+	for _, b := range a.blocks {
+		switch b.Type {
+		case toolUseBlock:
+			b.Text = cmp.Or(b.Text, b.wholeInput)
+			a.call.Use(b.ID, b.Name, b.Text)
+		case thinkingBlock, redactedBlock:
+			thought = true
+		}
+	}
+	if !thought {
+		return nil
+	}
+	// Thinking must go back unchanged and in its place among the other blocks.
+	return modelcall.Keep(a.call, a.blocks)
+}
+
+func (a *answer) checkReason() error {
+	switch a.reason {
+	case sdk.StopReasonEndTurn, sdk.StopReasonToolUse, sdk.StopReasonStopSequence:
+		return nil
+	case sdk.StopReasonMaxTokens:
+		return modelcall.ErrTruncated
+	case sdk.StopReasonModelContextWindowExceeded:
+		return modelcall.ErrOverflow
+	case sdk.StopReasonRefusal:
+		return modelcall.Refused(a.refusal)
+	case "":
+		return modelcall.ErrCut
+	}
+	return modelcall.Stopped(string(a.reason))
+}

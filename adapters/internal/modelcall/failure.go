@@ -1,0 +1,57 @@
+package modelcall
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/convene/convene/bot/agent"
+)
+
+// The ways in which a stream ends without a finished answer.
+var (
+	ErrCut       = fail(agent.Transient, "the answer was cut off before its end")
+	ErrTruncated = fail(agent.Truncated, "the answer reached the limit on output; raise max_tokens or ask for less")
+	ErrOverflow  = fail(agent.Overflow, "the answer ran past the end of the model's context")
+	ErrFiltered  = fail(agent.Declined, "a content filter stopped the answer")
+)
+
+// Refused reports that the model declined, in its own words if it gave any.
+func Refused(words string) error {
+	return fail(agent.Declined, strings.TrimSuffix("the model declined to answer: "+words, ": "))
+}
+
+// Stopped reports a reason for stopping that is not known to mean "finished".
+func Stopped(reason string) error {
+	return fail(agent.Transient, fmt.Sprintf("the answer stopped early, for the reason %q", reason))
+}
+
+func fail(failure agent.Failure, message string) error {
+	return &agent.Error{Failure: failure, Message: message}
+}
+
+const maxMessageRunes = 400
+
+// keyLike matches keys that a provider echoes, whole or partly masked.
+var keyLike = regexp.MustCompile(`\bsk-[\w*.-]{8,}|[\w-]+\*{4,}[\w-]*`)
+
+// present makes any error fit for chat: sorted, named after the model, on one
+// short line, and free of the key.
+func (e Endpoint) present(err error) *agent.Error {
+	shown := agent.Error{Failure: agent.Transient, Message: fmt.Sprintf("%v (%v)", ErrCut, err)}
+	if sorted, ok := errors.AsType[*agent.Error](err); ok {
+		shown = *sorted
+	}
+	message := shown.Message
+	// Servers that need no key are often given a stand-in such as "x".
+	if len(e.APIKey) > 3 {
+		message = strings.ReplaceAll(message, e.APIKey, "[redacted]")
+	}
+	message = strings.Join(strings.Fields(keyLike.ReplaceAllString(message, "[redacted]")), " ")
+	if runes := []rune(message); len(runes) > maxMessageRunes {
+		message = string(runes[:maxMessageRunes]) + "…"
+	}
+	shown.Message = e.Model + ": " + message
+	return &shown
+}

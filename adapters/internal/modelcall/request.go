@@ -1,0 +1,106 @@
+package modelcall
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/bot/agent"
+)
+
+// prepare returns a copy of request without the things that providers refuse:
+// blank messages and results, arguments that are not an object, a tool with no
+// schema, another model's replay, and a last word from the assistant. Tools
+// are sorted, because they open the prefix that providers cache.
+func (e Endpoint) prepare(request agent.Request) agent.Request {
+	if isBlank(request.System) {
+		request.System = ""
+	}
+
+	request.Tools = slices.Clone(request.Tools)
+	slices.SortFunc(request.Tools, func(a, b agent.ToolSpec) int { return strings.Compare(a.Name, b.Name) })
+	for i, tool := range request.Tools {
+		request.Tools[i].Parameters = completeSchema(tool.Parameters)
+	}
+
+	var messages []agent.Message
+	for _, message := range request.Messages {
+		if message = e.prepareMessage(message); message.Text != "" || len(message.Calls)+len(message.Results) > 0 {
+			messages = append(messages, message)
+		}
+	}
+	if len(messages) == 0 || messages[len(messages)-1].Role == agent.Assistant {
+		messages = append(messages, agent.Message{Role: agent.User, Text: "Continue."})
+	}
+	request.Messages = messages
+	return request
+}
+
+func (e Endpoint) prepareMessage(message agent.Message) agent.Message {
+	if isBlank(message.Text) {
+		message.Text = ""
+	}
+	if message.Replay != nil && message.Replay.Source != e.source() {
+		message.Replay = nil
+	}
+	message.Calls = slices.Clone(message.Calls)
+	for i, call := range message.Calls {
+		message.Calls[i].Arguments = Object(call.Arguments)
+	}
+	message.Results = slices.Clone(message.Results)
+	for i, result := range message.Results {
+		if isBlank(result.Text) {
+			message.Results[i].Text = "(no output)"
+		}
+	}
+	return message
+}
+
+// completeSchema adds the two keywords that providers insist on. It leaves a
+// schema that has them untouched, as the order of properties guides a model.
+func completeSchema(schema json.RawMessage) json.RawMessage {
+	keywords := map[string]json.RawMessage{}
+	if json.Unmarshal([]byte(Object(string(schema))), &keywords) != nil || keywords["type"] != nil && keywords["properties"] != nil {
+		return schema
+	}
+	keywords["type"] = json.RawMessage(`"object"`)
+	if keywords["properties"] == nil {
+		keywords["properties"] = json.RawMessage(`{}`)
+	}
+	if completed, err := json.Marshal(keywords); err == nil {
+		return completed
+	}
+	return schema
+}
+
+// Object returns text if it is a JSON object, and an empty object otherwise.
+func Object(text string) string {
+	if strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text)) {
+		return text
+	}
+	return "{}"
+}
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
+func (e Endpoint) source() string { return e.Protocol + "/" + e.Model }
+
+// Keep attaches to the answer a payload that the provider will want back.
+func Keep[Payload any](call *Call, payload Payload) error {
+	data, err := json.Marshal(payload)
+	if err != nil {
+		return fmt.Errorf("keeping the model's reasoning: %w", err)
+	}
+	call.replay = &agent.Replay{Source: call.endpoint.source(), Payload: data}
+	return nil
+}
+
+// Kept returns what [Keep] attached to a message of a prepared request.
+func Kept[Payload any](message agent.Message) (Payload, bool) {
+	var payload, none Payload
+	if message.Replay == nil || json.Unmarshal(message.Replay.Payload, &payload) != nil {
+		return none, false
+	}
+	return payload, true
+}

@@ -1,0 +1,64 @@
+package modelcall
+
+import (
+	"unicode/utf8"
+
+	"github.com/convene/convene/bot/agent"
+)
+
+// tally estimates text in quarters of a token: about four ASCII characters
+// make a token, and about one character of any other script.
+type tally int
+
+func (t *tally) add(texts ...string) {
+	for _, text := range texts {
+		for _, r := range text {
+			if r < utf8.RuneSelf {
+				*t++
+			} else {
+				*t += 4
+			}
+		}
+	}
+}
+
+func (t *tally) addCalls(calls []agent.ToolCall) {
+	for _, call := range calls {
+		t.add(call.Name, call.Arguments)
+	}
+}
+
+func (t *tally) tokens() int { return (int(*t) + 3) / 4 }
+
+// usage fills in the counts that the provider left out, so that budgets hold
+// for servers that send none and for streams that break before them.
+func (c *Call) usage(request agent.Request) agent.Usage {
+	usage := c.Usage
+	if c.accepted && usage.Input == 0 {
+		usage.Input, usage.Estimated = estimateInput(request), true
+	}
+	if usage.Output == 0 {
+		output := c.thought
+		output.add(c.text.String())
+		output.addCalls(c.calls)
+		usage.Output = output.tokens()
+		usage.Estimated = usage.Estimated || output > 0
+	}
+	return usage
+}
+
+func estimateInput(request agent.Request) int {
+	var input tally
+	input.add(request.System)
+	for _, tool := range request.Tools {
+		input.add(tool.Name, tool.Description, string(tool.Parameters))
+	}
+	for _, message := range request.Messages {
+		input.add(string(message.Role), message.Text)
+		input.addCalls(message.Calls)
+		for _, result := range message.Results {
+			input.add(result.Text)
+		}
+	}
+	return input.tokens()
+}

@@ -1,0 +1,89 @@
+// Package openai reaches models through OpenAI's two protocols: Chat
+// Completions, which most other servers speak too, and Responses.
+package openai
+
+import (
+	"cmp"
+	"encoding/json"
+	"time"
+
+	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/packages/param"
+
+	"github.com/convene/convene/adapters/internal/modelcall"
+	"github.com/convene/convene/bot/agent"
+)
+
+// Options describe one model. Only Model is required, and nothing is taken
+// from the environment.
+type Options struct {
+	BaseURL string // with its version, as in http://localhost:11434/v1; OpenAI's by default
+	APIKey  string // if empty, no credentials are sent
+	Model   string
+
+	MaxTokens       int      // the limit on an answer, reasoning included; the server's by default
+	ReasoningEffort string   // such as "low"; not sent if empty
+	Temperature     *float64 // not sent if nil, as reasoning models refuse it
+
+	// UseMaxCompletionTokens makes Chat Completions send MaxTokens under the
+	// name that OpenAI's reasoning models need, which other servers ignore.
+	UseMaxCompletionTokens bool
+
+	Timeout time.Duration // for a whole call; 10 minutes by default
+	Silence time.Duration // the longest wait for the next chunk; 3 minutes by default
+}
+
+func (o Options) endpoint(protocol string) modelcall.Endpoint {
+	return modelcall.Endpoint{Protocol: protocol, Model: o.Model, APIKey: o.APIKey, Timeout: o.Timeout, Silence: o.Silence}
+}
+
+// service configures a bare SDK service. The SDK's Client is avoided: it would
+// send a key from the environment to whichever server is configured.
+func (o Options) service() []option.RequestOption {
+	options := []option.RequestOption{
+		option.WithBaseURL(cmp.Or(o.BaseURL, "https://api.openai.com/v1")),
+		option.WithMaxRetries(0),
+	}
+	if o.APIKey != "" {
+		options = append(options, option.WithAPIKey(o.APIKey))
+	}
+	return options
+}
+
+func (o Options) temperature() param.Opt[float64] {
+	if o.Temperature == nil {
+		return param.Opt[float64]{}
+	}
+	return param.NewOpt(*o.Temperature)
+}
+
+// optional leaves a zero value out of the request.
+func optional[T comparable](value T) param.Opt[T] {
+	var zero T
+	if value == zero {
+		return param.Opt[T]{}
+	}
+	return param.NewOpt(value)
+}
+
+// parameters gives a schema the SDK's type. Only the top level is taken apart,
+// which keeps the properties in the order that their author chose.
+func parameters(tool agent.ToolSpec) (map[string]any, error) {
+	var keywords map[string]json.RawMessage
+	if err := json.Unmarshal(tool.Parameters, &keywords); err != nil {
+		return nil, &agent.Error{Failure: agent.Invalid, Message: "the tool " + tool.Name + " has a broken schema"}
+	}
+	schema := make(map[string]any, len(keywords))
+	for keyword, value := range keywords {
+		schema[keyword] = value
+	}
+	return schema, nil
+}
+
+// resultText marks a failure in words, as neither protocol has a flag for it.
+func resultText(result agent.ToolResult) string {
+	if result.Failed {
+		return "Error: " + result.Text
+	}
+	return result.Text
+}

@@ -1,0 +1,106 @@
+package openai
+
+import (
+	"context"
+	"encoding/json"
+
+	sdk "github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/packages/param"
+	"github.com/openai/openai-go/v3/responses"
+	"github.com/openai/openai-go/v3/shared"
+
+	"github.com/convene/convene/adapters/internal/modelcall"
+	"github.com/convene/convene/bot/agent"
+)
+
+// NewResponses returns a model behind OpenAI's Responses API, which its
+// current models need in order to combine tools with reasoning.
+func NewResponses(options Options) agent.Model {
+	return &responsesModel{options, responses.NewResponseService(options.service()...)}
+}
+
+type responsesModel struct {
+	options Options
+	service responses.ResponseService
+}
+
+func (m *responsesModel) Complete(ctx context.Context, request agent.Request) (agent.Response, error) {
+	return m.options.endpoint("responses").Complete(ctx, request, m.exchange)
+}
+
+func (m *responsesModel) exchange(ctx context.Context, call *modelcall.Call, request agent.Request) error {
+	params, err := m.params(request)
+	if err != nil {
+		return err
+	}
+	stream := m.service.NewStreaming(ctx, params, option.WithHTTPClient(call)).WithEventsMode()
+	defer stream.Close()
+
+	answer := responsesAnswer{call: call}
+	for stream.Next() {
+		switch event := stream.Current(); event.Type {
+		case "response.output_text.delta":
+			answer.write(event.OutputIndex, event.Delta)
+		case "response.output_item.done":
+			answer.items = append(answer.items, event.Item)
+		case "response.completed", "response.incomplete", "response.failed":
+			return answer.finish(event)
+		case "error", "": // a gateway's error has no type
+			return modelcall.Reported(event.RawJSON())
+		}
+	}
+	if err := stream.Err(); err != nil {
+		return err
+	}
+	return modelcall.ErrCut
+}
+
+func (m *responsesModel) params(request agent.Request) (responses.ResponseNewParams, error) {
+	params := responses.ResponseNewParams{
+		Model:           m.options.Model,
+		Instructions:    optional(request.System),
+		MaxOutputTokens: optional(int64(m.options.MaxTokens)),
+		Temperature:     m.options.temperature(),
+		Reasoning:       shared.ReasoningParam{Effort: shared.ReasoningEffort(m.options.ReasoningEffort)},
+		// The provider keeps nothing, so reasoning has to travel with the conversation.
+		Store:   sdk.Bool(false),
+		Include: []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent},
+	}
+	for _, message := range request.Messages {
+		params.Input.OfInputItemList = append(params.Input.OfInputItemList, inputItems(message)...)
+	}
+	for _, tool := range request.Tools {
+		schema, err := parameters(tool)
+		if err != nil {
+			return params, err
+		}
+		params.Tools = append(params.Tools, responses.ToolUnionParam{OfFunction: &responses.FunctionToolParam{
+			Name: tool.Name, Description: optional(tool.Description), Parameters: schema,
+			Strict: sdk.Bool(false), // strict mode would make every parameter required
+		}})
+	}
+	return params, nil
+}
+
+func inputItems(message agent.Message) []responses.ResponseInputItemUnionParam {
+	var items []responses.ResponseInputItemUnionParam
+	if kept, ok := modelcall.Kept[[]json.RawMessage](message); ok {
+		for _, item := range kept {
+			items = append(items, param.Override[responses.ResponseInputItemUnionParam](item))
+		}
+		return items
+	}
+	for _, result := range message.Results {
+		item := responses.ResponseInputItemParamOfFunctionCallOutput(resultText(result))
+		item.OfFunctionCallOutput.CallID = sdk.String(result.CallID)
+		items = append(items, item)
+	}
+	if message.Text != "" {
+		items = append(items, responses.ResponseInputItemParamOfMessage(message.Text, responses.EasyInputMessageRole(message.Role)))
+	}
+	for _, call := range message.Calls {
+		items = append(items, responses.ResponseInputItemParamOfFunctionCall(call.Arguments, call.ID, call.Name))
+	}
+	return items
+}
