@@ -1,0 +1,221 @@
+package fakemodel
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+)
+
+// Server is a running fake.
+type Server struct {
+	// URL is the base URL for all three protocols. It ends in /v1.
+	URL string
+
+	t       testing.TB
+	script  Script
+	closing chan struct{}
+
+	mu       sync.Mutex
+	calls    []Request
+	lastID   int
+	thoughts map[thoughtKey]string
+}
+
+// thoughtKey names the tool call that a piece of reasoning led to.
+type thoughtKey struct {
+	protocol      Protocol
+	model, callID string
+}
+
+// dialect is one protocol's wire format.
+type dialect interface {
+	// key returns the API key that a request carries.
+	key(http.Header) string
+	// parse checks what is peculiar to the protocol, and translates.
+	parse(http.Header, []byte) (Request, error)
+	// content and ending are the events of a stream, before and after the
+	// point where a mishap strikes.
+	content(Request, Reply) []event
+	ending(Reply) []event
+	// complaint words an HTTP error.
+	complaint(Mishap) (status int, body object)
+	rejection(status int, message string) object
+}
+
+type object = map[string]any
+
+// event is a server-sent event.
+type event struct{ name, data string }
+
+// Start serves script until the test ends.
+func Start(t testing.TB, script Script) *Server {
+	s := &Server{t: t, script: script, closing: make(chan struct{}), thoughts: map[thoughtKey]string{}}
+	mux := http.NewServeMux()
+	mux.Handle("POST /v1/chat/completions", s.handler(chatDialect{}))
+	mux.Handle("POST /v1/responses", s.handler(responsesDialect{}))
+	mux.Handle("POST /v1/messages", s.handler(anthropicDialect{}))
+	server := httptest.NewServer(mux)
+	t.Cleanup(func() {
+		close(s.closing)
+		server.Close()
+	})
+	s.URL = server.URL + "/v1"
+	return s
+}
+
+// Calls returns the requests that reached the script, oldest first.
+func (s *Server) Calls() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.calls)
+}
+
+// CallsTo returns those of [Server.Calls] that named model.
+func (s *Server) CallsTo(model string) []Request {
+	return slices.DeleteFunc(s.Calls(), func(r Request) bool { return r.Model != model })
+}
+
+func (s *Server) handler(d dialect) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			return // the client gave up
+		}
+		// A wrong key does not fail the test, which may be about just that.
+		if key := d.key(r.Header); key != Key {
+			writeJSON(w, http.StatusUnauthorized, d.rejection(http.StatusUnauthorized, "Incorrect API key provided: "+key))
+			return
+		}
+		request, err := d.parse(r.Header, body)
+		if err == nil {
+			request.Header, request.Body = r.Header, body
+			request, err = s.admit(request)
+		}
+		if err != nil {
+			s.t.Errorf("fakemodel: %s would refuse this request: %v\n%s", r.URL.Path, err, body)
+			writeJSON(w, http.StatusBadRequest, d.rejection(http.StatusBadRequest, err.Error()))
+			return
+		}
+
+		switch reply := s.script(request); {
+		case reply.Raw != nil:
+			maps.Copy(w.Header(), reply.Raw.Header)
+			w.WriteHeader(cmp.Or(reply.Raw.Status, http.StatusOK))
+			fmt.Fprint(w, reply.Raw.Body)
+		case reply.Mishap >= RateLimited:
+			if reply.Mishap == RateLimited {
+				w.Header().Set("Retry-After", "1")
+			}
+			status, complaint := d.complaint(reply.Mishap)
+			writeJSON(w, status, complaint)
+		default:
+			s.stream(w, r, d, request, s.complete(request, reply))
+		}
+	}
+}
+
+// admit applies the rules that all protocols share, and records the request.
+func (s *Server) admit(request Request) (Request, error) {
+	if err := check(request); err != nil {
+		return request, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, message := range request.Messages {
+		for _, call := range message.Calls {
+			if want := s.thoughts[thoughtKey{request.Protocol, request.Model, call.ID}]; message.Thinking != want {
+				return request, fmt.Errorf("call %s must come back with the reasoning %q, not %q", call.ID, want, message.Thinking)
+			}
+		}
+	}
+	request.Number = 1
+	for _, earlier := range s.calls {
+		if earlier.Model == request.Model {
+			request.Number++
+		}
+	}
+	s.calls = append(s.calls, request)
+	return request, nil
+}
+
+// complete fills in a reply's defaults, and remembers its reasoning.
+func (s *Server) complete(request Request, reply Reply) Reply {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	reply.Usage = cmp.Or(reply.Usage, DefaultUsage)
+	reply.Calls = slices.Clone(reply.Calls)
+	for i := range reply.Calls {
+		s.lastID++
+		reply.Calls[i].ID = cmp.Or(reply.Calls[i].ID, fmt.Sprintf("call%05d", s.lastID))
+		s.thoughts[thoughtKey{request.Protocol, request.Model, reply.Calls[i].ID}] = reply.Thinking
+	}
+	return reply
+}
+
+func (s *Server) stream(w http.ResponseWriter, r *http.Request, d dialect, request Request, reply Reply) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	writeEvents(w, d.content(request, reply))
+	if reply.Hold != nil {
+		select {
+		case <-reply.Hold:
+		case <-r.Context().Done():
+			return
+		case <-s.closing:
+			return
+		}
+	}
+	if reply.Mishap == Reset {
+		panic(http.ErrAbortHandler)
+	}
+	if reply.Mishap != Cut {
+		writeEvents(w, d.ending(reply))
+	}
+}
+
+func writeEvents(w http.ResponseWriter, events []event) {
+	for _, e := range events {
+		if e.name != "" {
+			fmt.Fprintf(w, "event: %s\n", e.name)
+		}
+		fmt.Fprintf(w, "data: %s\n\n", e.data)
+	}
+	w.(http.Flusher).Flush()
+}
+
+func writeJSON(w http.ResponseWriter, status int, body object) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	fmt.Fprint(w, encode(body))
+}
+
+// typed makes an event whose name is repeated as the type of its data.
+func typed(name string, data object) event {
+	data["type"] = name
+	return event{name, encode(data)}
+}
+
+func encode(value any) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err) // only this package's own literals come here
+	}
+	return string(data)
+}
+
+// fragments splits text as a stream would, finely enough to cut through tags
+// and JSON, but into a bounded number of events.
+func fragments(text string) []string {
+	runes := []rune(text)
+	var pieces []string
+	for piece := range slices.Chunk(runes, max(5, len(runes)/50)) {
+		pieces = append(pieces, string(piece))
+	}
+	return pieces
+}
