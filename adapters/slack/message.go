@@ -1,0 +1,189 @@
+package slack
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// message is what Convene reads of a message, in an event or in history.
+type message struct {
+	Subtype    string `json:"subtype"`
+	TS         string `json:"ts"`
+	ThreadTS   string `json:"thread_ts"`
+	User       string `json:"user"`
+	BotID      string `json:"bot_id"`
+	Username   string `json:"username"`
+	BotProfile struct {
+		Name string `json:"name"`
+	} `json:"bot_profile"`
+	Text        string       `json:"text"`
+	Blocks      []node       `json:"blocks"`
+	Attachments []attachment `json:"attachments"`
+	Files       []struct {
+		Name string `json:"name"`
+	} `json:"files"`
+	Metadata struct {
+		Payload struct {
+			Key string `json:"key"`
+		} `json:"event_payload"`
+	} `json:"metadata"`
+}
+
+// UnmarshalJSON keeps what it can of a message with a field of an unexpected
+// type, since other apps choose the shape of their blocks and metadata.
+func (m *message) UnmarshalJSON(data []byte) error {
+	type fields message
+	return forgivingTypes(json.Unmarshal(data, (*fields)(m)))
+}
+
+func forgivingTypes(err error) error {
+	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil
+	}
+	return err
+}
+
+// spoken tells speech from notices such as "joined the channel".
+func (m message) spoken() bool {
+	return slices.Contains([]string{"", "bot_message", "file_share", "thread_broadcast", "me_message"}, m.Subtype)
+}
+
+func (m message) fromApp() bool { return m.BotID != "" || m.Subtype == "bot_message" }
+
+// thread is empty for a top-level message, even one that heads a thread.
+func (m message) thread() string {
+	if m.ThreadTS == m.TS {
+		return ""
+	}
+	return m.ThreadTS
+}
+
+// key is the chat.Post.Key of one of Convene's messages.
+func (m message) key() string {
+	for _, block := range m.Blocks {
+		if key, ok := strings.CutPrefix(block.BlockID, keyBlockPrefix); ok {
+			return key
+		}
+	}
+	return m.Metadata.Payload.Key
+}
+
+// markup is all that a message shows, in Slack's own markup.
+func (m message) markup(own bool) string {
+	text, blocks := m.Text, markupOf(m.Blocks, "\n")
+	switch {
+	case !m.fromApp() && !own && text != "":
+		// A person's rich text repeats their text; a pasted table does not.
+		blocks = markupOf(slices.DeleteFunc(slices.Clone(m.Blocks), func(n node) bool { return n.Type == "rich_text" }), "\n")
+	case blocks != "" && (own || strings.Contains(blocks, text)):
+		text = "" // only a notification's summary of the blocks
+	}
+	parts := []string{text, blocks}
+	for _, a := range m.Attachments {
+		parts = append(parts, a.markup())
+	}
+	return joinFilled("\n", parts...)
+}
+
+type attachment struct {
+	Pretext  string `json:"pretext"`
+	Author   string `json:"author_name"`
+	Title    string `json:"title"`
+	Link     string `json:"title_link"`
+	Text     string `json:"text"`
+	Footer   string `json:"footer"`
+	Fallback string `json:"fallback"`
+	Blocks   []node `json:"blocks"`
+	Fields   []struct {
+		Title string `json:"title"`
+		Value string `json:"value"`
+	} `json:"fields"`
+}
+
+func (a attachment) markup() string {
+	parts := []string{a.Pretext, a.Author, a.Title, a.Link, a.Text}
+	for _, field := range a.Fields {
+		parts = append(parts, joinFilled(": ", field.Title, field.Value))
+	}
+	parts = append(parts, markupOf(a.Blocks, "\n"), a.Footer)
+	return cmp.Or(joinFilled("\n", parts...), a.Fallback)
+}
+
+// node is any block, element or text object. One loose shape reads them all,
+// so that kinds which Slack adds later still give up their words.
+type node struct {
+	Type     string   `json:"type"`
+	BlockID  string   `json:"block_id"`
+	Title    *node    `json:"title"`
+	Text     *node    `json:"text"`
+	Fields   []node   `json:"fields"`
+	Elements []node   `json:"elements"`
+	Rows     [][]node `json:"rows"`
+	URL      string   `json:"url"`
+	Name     string   `json:"name"`
+	User     string   `json:"user_id"`
+	Group    string   `json:"usergroup_id"`
+	Channel  string   `json:"channel_id"`
+	Range    string   `json:"range"`
+
+	leaf string // set if the node is a bare string
+}
+
+func (n *node) UnmarshalJSON(data []byte) error {
+	if bytes.HasPrefix(data, []byte(`"`)) {
+		return json.Unmarshal(data, &n.leaf)
+	}
+	type fields node
+	return forgivingTypes(json.Unmarshal(data, (*fields)(n)))
+}
+
+func (n *node) markup() string {
+	if n == nil {
+		return ""
+	}
+	switch n.Type {
+	case "":
+		return escape(n.leaf)
+	case "mrkdwn":
+		return cmp.Or(n.Text, &node{}).leaf
+	case "actions", "input":
+		return ""
+	case "user":
+		return "<@" + n.User + ">"
+	case "usergroup":
+		return "<!subteam^" + n.Group + ">"
+	case "channel":
+		return "<#" + n.Channel + ">"
+	case "broadcast":
+		return "<!" + n.Range + ">"
+	case "emoji":
+		return ":" + n.Name + ":"
+	case "link":
+		return "<" + joinFilled("|", escape(n.URL), n.Text.markup()) + ">"
+	case "rich_text_section", "rich_text_quote":
+		return markupOf(n.Elements, "")
+	case "rich_text_preformatted":
+		return "```\n" + markupOf(n.Elements, "") + "\n```"
+	}
+	parts := []string{n.Title.markup(), n.Text.markup(), markupOf(n.Fields, "\n"), markupOf(n.Elements, "\n")}
+	for _, row := range n.Rows {
+		parts = append(parts, markupOf(row, " | "))
+	}
+	return joinFilled("\n", parts...)
+}
+
+func markupOf(nodes []node, separator string) string {
+	parts := make([]string, len(nodes))
+	for i := range nodes {
+		parts[i] = nodes[i].markup()
+	}
+	return joinFilled(separator, parts...)
+}
+
+func joinFilled(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}

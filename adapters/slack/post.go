@@ -1,0 +1,105 @@
+package slack
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/slack-go/slack"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+// Post implements [chat.Platform].
+func (p *Platform) Post(ctx context.Context, post chat.Post) (chat.Receipt, error) {
+	if len(post.Message.Files) > 0 {
+		return p.share(ctx, post)
+	}
+	ts, label, err := p.speak(post.Message.As, func(label labelling, as slack.MsgOption) (string, error) {
+		options := []slack.MsgOption{as, content(post, label), inThread(post.Place), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl()}
+		if post.Private {
+			return p.api.PostEphemeralContext(ctx, post.Place.Channel, memberID(post.For), options...)
+		}
+		_, ts, err := p.api.PostMessageContext(ctx, post.Place.Channel, append(options, keyed(post))...)
+		return ts, err
+	})
+	if err != nil {
+		return chat.Receipt{}, failed("post a message", err)
+	}
+	receipt := receiptFor(ts)
+	receipt.NoPersona = post.Message.As != nil && (label == labelled || p.web.lacks(personaScope))
+	if post.Private {
+		receipt.ID = ""
+	} else if receipt.NoPersona && label == unlabelled {
+		// Slack ignored the persona, and this reply was the first sign of it.
+		if err := p.Edit(ctx, post, receipt.ID); err != nil {
+			p.log.Warn("a message lacks its agent's name", "error", err)
+		}
+	}
+	return receipt, nil
+}
+
+// Edit implements [chat.Platform]. Content that needs several parts is cut short.
+func (p *Platform) Edit(ctx context.Context, post chat.Post, id chat.MessageID) error {
+	post.Message = shortened(post.Message)
+	post.Message.Notify = nil
+	// An edit may cost a message its persona, so the name goes in the body.
+	if _, _, _, err := p.api.UpdateMessageContext(ctx, post.Place.Channel, string(id), content(post, labelled)); err != nil {
+		return failed("edit a message", err)
+	}
+	return nil
+}
+
+// share posts files. Slack does not say which message holds them, so the receipt has no ID.
+func (p *Platform) share(ctx context.Context, post chat.Post) (chat.Receipt, error) {
+	if post.Private {
+		return chat.Receipt{}, &chat.Error{Failure: chat.Rejected, Err: errors.New("slack: share a file: a private message cannot hold one")}
+	}
+	var files []slack.FileSummary
+	for _, file := range post.Message.Files {
+		id, err := p.upload(ctx, file)
+		if err != nil {
+			return chat.Receipt{}, failedHarmlessly("upload a file", err)
+		}
+		files = append(files, slack.FileSummary{ID: id, Title: file.Name})
+	}
+	_, err := p.api.CompleteUploadExternalContext(ctx, slack.CompleteUploadExternalParameters{
+		Files:           files,
+		Channel:         post.Place.Channel,
+		ThreadTimestamp: string(post.Place.Thread),
+		Blocks:          slack.Blocks{BlockSet: render(post, labelled)},
+	})
+	if err != nil {
+		return chat.Receipt{}, failed("share a file", err)
+	}
+	return chat.Receipt{At: time.Now()}, nil
+}
+
+func (p *Platform) upload(ctx context.Context, file chat.File) (id string, err error) {
+	data := file.Data
+	if len(data) == 0 {
+		data = []byte("\n") // Slack takes no empty file
+	}
+	slot, err := p.api.GetUploadURLExternalContext(ctx, slack.GetUploadURLExternalParameters{FileName: file.Name, FileSize: len(data)})
+	if err != nil {
+		return "", err
+	}
+	return slot.FileID, p.api.UploadToURL(ctx, slack.UploadToURLParameters{UploadURL: slot.UploadURL, Filename: file.Name, Reader: bytes.NewReader(data)})
+}
+
+func content(post chat.Post, label labelling) slack.MsgOption {
+	return slack.MsgOptionCompose(slack.MsgOptionText(summary(post.Message), false), slack.MsgOptionBlocks(render(post, label)...))
+}
+
+func inThread(place chat.Place) slack.MsgOption {
+	if place.Thread == "" {
+		return slack.MsgOptionCompose()
+	}
+	return slack.MsgOptionTS(string(place.Thread))
+}
+
+// keyed attaches what Find looks for, since Slack has no idempotency key.
+func keyed(post chat.Post) slack.MsgOption {
+	return slack.MsgOptionMetadata(slack.SlackMetadata{EventType: "convene_post", EventPayload: map[string]any{"key": post.Key}})
+}

@@ -1,0 +1,192 @@
+package slack
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/slack-go/slack"
+
+	"github.com/convene/convene/adapters/internal/markdown"
+	"github.com/convene/convene/bot/chat"
+)
+
+const (
+	paragraphBreak = "\n\n"
+	ellipsis       = "…" // also stands where Slack refuses empty text
+
+	// keyBlockPrefix marks the block whose id repeats a post's key, for messages
+	// that cannot have metadata or come back without it.
+	keyBlockPrefix = "convene.key/"
+	// controlsPrefix marks the block of buttons. Its id holds the thread, which
+	// Slack may leave out of a click on a private message.
+	controlsPrefix = "convene.controls/"
+	menuAction     = "convene.menu"
+)
+
+// labelling says whether a persona's name goes in the body of its message.
+type labelling bool
+
+const (
+	labelled   labelling = true
+	unlabelled labelling = false
+)
+
+// render draws one part from Split.
+func render(post chat.Post, label labelling) []slack.Block {
+	m := post.Message
+	var paragraphs []string
+	if label == labelled && m.As != nil {
+		paragraphs = append(paragraphs, bold(m.As.Name))
+	}
+	paragraphs = append(paragraphs, converted("", m.Text)...)
+	for _, section := range m.Sections {
+		paragraphs = append(paragraphs, converted(sectionHeading(section), section.Text)...)
+	}
+	for _, file := range m.Files {
+		paragraphs = append(paragraphs, literal(file.Name))
+	}
+
+	var blocks []slack.Block
+	key := ""
+	if post.Key != "" {
+		key = keyBlockPrefix + post.Key
+	}
+	if m.Title != "" {
+		blocks = append(blocks, slack.NewHeaderBlock(plain(heading(m), maxHeader), slack.HeaderBlockOptionBlockID(key)))
+		key = ""
+	}
+	for _, text := range packed(paragraphs) {
+		blocks = append(blocks, section(key, text))
+		key = ""
+	}
+	blocks = append(blocks, trimmings(post)...)
+	if len(blocks) == 0 {
+		blocks = append(blocks, section(key, ellipsis))
+	}
+	return blocks
+}
+
+// trimmings are the blocks below a message's text.
+func trimmings(post chat.Post) []slack.Block {
+	m := post.Message
+	var blocks []slack.Block
+	for _, text := range packedBy(" ", mentions(m.Notify)) {
+		blocks = append(blocks, section("", text))
+	}
+	if elements := controls(m); len(elements) > 0 {
+		blocks = append(blocks, slack.NewActionBlock(controlsPrefix+string(post.Place.Thread), elements...))
+	}
+	if m.Footer != "" {
+		blocks = append(blocks, slack.NewContextBlock("", plain(m.Footer, maxCaption)))
+	}
+	return blocks
+}
+
+func threadOfControls(blockID string) string {
+	if thread, ok := strings.CutPrefix(blockID, controlsPrefix); ok {
+		return thread
+	}
+	return ""
+}
+
+var buttonStyles = map[chat.Tone]slack.Style{chat.Good: slack.StylePrimary, chat.Bad: slack.StyleDanger}
+
+func controls(m chat.Message) []slack.BlockElement {
+	var elements []slack.BlockElement
+	for _, b := range m.Buttons {
+		button := slack.NewButtonBlockElement(string(b.Action), string(b.Action), plain(b.Label, maxLabel))
+		elements = append(elements, button.WithStyle(buttonStyles[b.Tone]))
+	}
+	if m.Menu == nil || len(m.Menu.Choices) == 0 {
+		return elements
+	}
+	menu := slack.NewOptionsSelectBlockElement(slack.OptTypeStatic, plain(m.Menu.Label, maxLabel), menuAction)
+	for _, choice := range m.Menu.Choices[:min(len(m.Menu.Choices), maxOptions)] {
+		menu.Options = append(menu.Options, slack.NewOptionBlockObject(string(choice.Action), plain(choice.Label, maxLabel), nil))
+	}
+	return append(elements, menu)
+}
+
+func mentions(users []chat.UserID) []string {
+	var tokens []string
+	for _, user := range users {
+		if id := memberID(user); id != "" {
+			tokens = append(tokens, "<@"+escape(id)+">")
+		}
+	}
+	return tokens
+}
+
+// Blocks have no colour, and a coloured attachment would fold a long card and
+// hide its buttons. So a dot shows the tone.
+var toneDots = map[chat.Tone]string{chat.Active: "🔵 ", chat.Attention: "🟡 ", chat.Good: "🟢 ", chat.Bad: "🔴 "}
+
+func heading(m chat.Message) string {
+	if first, _ := utf8.DecodeRuneInString(m.Title); unicode.Is(unicode.So, first) {
+		return m.Title // it has an emoji already
+	}
+	return toneDots[m.Tone] + oneLine(m.Title)
+}
+
+// summary is the text of a notification. Slack shows the blocks in its place.
+func summary(m chat.Message) string {
+	text := cmp.Or(oneLine(m.Title), oneLine(m.Text), oneLine(m.Footer), ellipsis)
+	return escape(markdown.Clip(text, maxSummary))
+}
+
+func sectionHeading(s chat.Section) string {
+	if strings.TrimSpace(s.Title) == "" {
+		return ""
+	}
+	return bold(s.Title) + "\n"
+}
+
+// converted turns Markdown into mrkdwn paragraphs that each fit a section block.
+func converted(heading, src string) []string {
+	var paragraphs []string
+	for _, piece := range pieces(src, maxSection-markdown.Units(heading)) {
+		paragraphs = append(paragraphs, heading+markdown.Slack(piece))
+		heading = ""
+	}
+	if heading != "" {
+		paragraphs = append(paragraphs, strings.TrimSpace(heading))
+	}
+	return paragraphs
+}
+
+// packed joins paragraphs into few blocks, which keeps a long board far below
+// Slack's fifty.
+func packed(paragraphs []string) []string { return packedBy(paragraphBreak, paragraphs) }
+
+func packedBy(separator string, items []string) []string {
+	var texts []string
+	for _, item := range items {
+		switch last := len(texts) - 1; {
+		case strings.TrimSpace(item) == "":
+		case last >= 0 && markdown.Units(texts[last]+separator+item) <= maxSection:
+			texts[last] += separator + item
+		default:
+			texts = append(texts, item)
+		}
+	}
+	return texts
+}
+
+// section is verbatim, because otherwise a bare "@here" would ping.
+func section(id, mrkdwn string) slack.Block {
+	text := slack.NewTextBlockObject(slack.MarkdownType, mrkdwn, false, true)
+	return slack.NewSectionBlock(text, nil, nil, slack.SectionBlockOptionBlockID(id), slack.SectionBlockOptionExpand(true))
+}
+
+func plain(text string, limit int) *slack.TextBlockObject {
+	return slack.NewTextBlockObject(slack.PlainTextType, markdown.Clip(cmp.Or(strings.TrimSpace(text), ellipsis), limit), true, false)
+}
+
+// literal is a short name or title as mrkdwn.
+func literal(text string) string {
+	return markdown.Slack(markdown.Literal(markdown.Clip(oneLine(text), maxHeader)))
+}
+
+func bold(text string) string { return "*" + literal(text) + "*" }

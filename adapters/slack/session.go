@@ -1,0 +1,224 @@
+package slack
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/slack-go/slack"
+	"github.com/slack-go/slack/socketmode"
+
+	"github.com/convene/convene/adapters/internal/lanes"
+	"github.com/convene/convene/bot/chat"
+)
+
+const (
+	// ackAfter is how long an acknowledgement waits for the handler. The rest
+	// of Slack's three seconds is left for the network.
+	ackAfter = 1500 * time.Millisecond
+	// shutdownGrace is how long running handlers keep a live context.
+	shutdownGrace = 3 * time.Second
+
+	minRedial = 250 * time.Millisecond
+	maxRedial = 30 * time.Second
+)
+
+// session is one call of Run.
+type session struct {
+	*Platform
+	read    reader
+	handler chat.Handler
+	socket  *socketmode.Client
+	work    lanes.Group
+}
+
+// Run implements [chat.Platform]. Slack takes its commands from the [Manifest].
+func (p *Platform) Run(ctx context.Context, _ []chat.CommandSpec, handler chat.Handler) error {
+	// Work that is under way outlives ctx, so that it is saved and acknowledged.
+	life, end := context.WithCancel(context.WithoutCancel(ctx))
+	defer end()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(shutdownGrace, end) })()
+
+	s := &session{Platform: p, handler: handler, socket: socketmode.New(p.api)}
+	defer s.work.Wait()
+	if err := s.persist(ctx, "check the bot token", botTokenFix, s.identify); err != nil {
+		return err
+	}
+	return s.persist(ctx, "connect", appTokenFix+", and check that Socket Mode is on", func(ctx context.Context) error {
+		return s.listen(ctx, life)
+	})
+}
+
+// persist repeats an attempt until it succeeds, ctx ends or Slack refuses for good.
+func (s *session) persist(ctx context.Context, activity, fix string, attempt func(context.Context) error) error {
+	for delay := minRedial; ctx.Err() == nil; delay = min(2*delay, maxRedial) {
+		began := time.Now()
+		err := attempt(ctx)
+		if err == nil || ctx.Err() != nil {
+			break
+		}
+		failure := failed(activity, err)
+		switch {
+		case codeOf(err) != "" && !passing(err):
+			return fmt.Errorf("slack: %s: refused as %s: %s", activity, codeOf(err), fix)
+		case !passing(err), errors.Is(err, errNotSlack) && s.read.me == identity{}:
+			return fmt.Errorf("%w: check slack.api_url and any proxy", failure)
+		}
+		if time.Since(began) > 2*maxRedial {
+			delay = minRedial
+		}
+		wait := max(delay, failure.RetryAfter)
+		s.log.Warn("Slack is out of reach", "error", failure, "retry_in", wait)
+		select {
+		case <-ctx.Done():
+		case <-time.After(wait):
+		}
+	}
+	return nil
+}
+
+func (s *session) identify(ctx context.Context) error {
+	me, err := s.directory.self(ctx)
+	if err != nil {
+		return err
+	}
+	s.read = reader{me: me, directory: s.directory}
+	for _, scope := range botScopes {
+		if s.web.lacks(scope) {
+			s.log.Warn("the Slack app lacks a scope: add it and reinstall the app", "scope", scope)
+		}
+	}
+	return nil
+}
+
+// listen takes in events until ctx ends or a dial fails. slack-go redials a
+// dropped socket by itself, but after a failure it would wait up to five
+// minutes, and go on for ever with a token of the wrong kind.
+func (s *session) listen(ctx, life context.Context) error {
+	link, hangUp := context.WithCancel(life)
+	ended := make(chan error, 1)
+	var running sync.WaitGroup
+	running.Go(func() { ended <- s.socket.RunContext(link) })
+	defer running.Wait()
+	defer hangUp()
+
+	for {
+		select {
+		case <-ctx.Done():
+			s.work.Wait() // while the socket can still carry acknowledgements
+			return nil
+		case err := <-ended:
+			return err
+		case event := <-s.socket.Events:
+			if err := s.receive(life, event); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// receive only queues work, since a slow reader would stall the socket.
+func (s *session) receive(ctx context.Context, event socketmode.Event) error {
+	request := event.Request
+	switch data := event.Data.(type) {
+	case *slack.ConnectionErrorEvent:
+		if !errors.Is(data.ErrorObj, context.Canceled) {
+			return data.ErrorObj
+		}
+	case *socketmode.ErrorWriteFailed:
+		s.log.Warn("an acknowledgement was lost", "error", failed("write to the socket", data.Cause))
+	case *socketmode.ErrorBadMessage:
+		// slack-go gives up on a payload with an element that it does not know.
+		// Payloads are decoded here in any case, so the envelope is enough.
+		if err := json.Unmarshal(data.Message, &request); err != nil {
+			s.log.Warn("an envelope was unreadable", "error", err)
+		}
+	}
+	if request == nil {
+		return nil
+	}
+	switch request.Type {
+	case socketmode.RequestTypeHello:
+		s.greet(ctx, request.NumConnections)
+	case socketmode.RequestTypeEventsAPI:
+		s.onEvent(ctx, s.open(ctx, request))
+	case socketmode.RequestTypeSlashCommands:
+		s.onCommand(ctx, s.open(ctx, request))
+	case socketmode.RequestTypeInteractive:
+		s.onInteraction(ctx, s.open(ctx, request))
+	default:
+		if request.EnvelopeID != "" {
+			s.open(ctx, request).ack()
+		}
+	}
+	return nil
+}
+
+func (s *session) greet(ctx context.Context, connections int) {
+	s.log.Info("connected", "workspace", s.read.me.team)
+	if connections > 1 {
+		s.log.Warn("the Slack app has other connections, and each event goes to only one: they must share this database", "connections", connections)
+	}
+	s.work.Go("", func() { s.handle(ctx, chat.Connected{Platform: platformName, Workspace: s.read.me.team}) })
+}
+
+// handle passes an event on, and reports whether it was saved.
+func (s *session) handle(ctx context.Context, event chat.Event) (chat.Response, bool) {
+	response, err := s.handler.Handle(ctx, event)
+	if err != nil {
+		s.log.Error("an event was not saved", "event", fmt.Sprintf("%T", event), "error", err)
+	}
+	return response, err == nil
+}
+
+// envelope is one delivery from Slack. It is acknowledged when its work is
+// done or after ackAfter, whichever comes first.
+type envelope struct {
+	id       string
+	payload  json.RawMessage
+	arrived  time.Time
+	deadline *time.Timer
+	send     func()
+	log      *slog.Logger
+}
+
+func (s *session) open(ctx context.Context, request *socketmode.Request) *envelope {
+	send := func() {
+		ctx, cancel := context.WithTimeout(ctx, ackAfter)
+		defer cancel()
+		if err := s.socket.AckCtx(ctx, request.EnvelopeID, nil); err != nil {
+			s.log.Warn("an acknowledgement was lost", "error", err)
+		}
+	}
+	return &envelope{
+		id:       request.EnvelopeID,
+		payload:  request.Payload,
+		arrived:  time.Now(),
+		deadline: time.AfterFunc(ackAfter, send),
+		send:     send,
+		log:      s.log,
+	}
+}
+
+func (e *envelope) ack() {
+	if e.deadline.Stop() {
+		e.send()
+	}
+}
+
+// withhold makes Slack send an event again, unless it is too late for that.
+func (e *envelope) withhold() { e.deadline.Stop() }
+
+// decode acknowledges a payload that it cannot read, as a second copy would be no better.
+func decode[T any](e *envelope) (payload T, ok bool) {
+	if err := forgivingTypes(json.Unmarshal(e.payload, &payload)); err != nil {
+		e.log.Warn("a payload was unreadable", "error", err)
+		e.ack()
+		return payload, false
+	}
+	return payload, true
+}

@@ -1,0 +1,102 @@
+// Package slack connects Convene to one Slack workspace in Socket Mode. It
+// translates between Slack and the chat port, and decides nothing.
+package slack
+
+import (
+	"cmp"
+	"errors"
+	"log/slog"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/slack-go/slack"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+const platformName = "slack"
+
+// Where each token is set, and where Slack shows it.
+const (
+	botTokenSetting = "slack.bot_token (SLACK_BOT_TOKEN)"
+	appTokenSetting = "slack.app_token (SLACK_APP_TOKEN)"
+	botTokenFix     = "set " + botTokenSetting + " to the xoxb- token on the app's OAuth & Permissions page"
+	appTokenFix     = "set " + appTokenSetting + " to an xapp- token with the scope connections:write, from the app's Basic Information page"
+)
+
+var (
+	botTokenShape = regexp.MustCompile(`^xoxb-[\w.-]+$`)
+	appTokenShape = regexp.MustCompile(`^xapp-[\w.-]+$`)
+)
+
+// Options configures a [Platform].
+type Options struct {
+	BotToken string       // starts with xoxb-
+	AppToken string       // starts with xapp-
+	APIURL   string       // empty for https://slack.com/api/
+	Log      *slog.Logger // nil for no log
+}
+
+// Platform is a Slack workspace.
+type Platform struct {
+	api       *slack.Client
+	web       *webClient
+	directory *directory
+	log       *slog.Logger
+}
+
+var (
+	_ chat.Platform = (*Platform)(nil)
+	_ chat.Streamer = (*Platform)(nil)
+)
+
+// New checks the options. It makes no request.
+func New(opts Options) (*Platform, error) {
+	bot, app := strings.TrimSpace(opts.BotToken), strings.TrimSpace(opts.AppToken)
+	if err := checkTokens(bot, app); err != nil {
+		return nil, err
+	}
+	base := strings.TrimRight(cmp.Or(opts.APIURL, slack.APIURL), "/") + "/"
+	if u, err := url.Parse(base); err != nil || u.Host == "" || (u.Scheme != "https" && u.Scheme != "http") {
+		return nil, errors.New("slack: slack.api_url is not an http or https address: leave it out to use " + slack.APIURL)
+	}
+	web := newWebClient(base, bot)
+	api := slack.New(bot, slack.OptionAppLevelToken(app), slack.OptionAPIURL(base), slack.OptionHTTPClient(web))
+	return &Platform{
+		api:       api,
+		web:       web,
+		directory: &directory{api: api},
+		log:       cmp.Or(opts.Log, slog.New(slog.DiscardHandler)).With("platform", platformName),
+	}, nil
+}
+
+func checkTokens(bot, app string) error {
+	switch {
+	case appTokenShape.MatchString(bot) && botTokenShape.MatchString(app):
+		return errors.New("slack: the tokens are swapped: " + botTokenSetting + " takes the xoxb- token, and " + appTokenSetting + " the xapp- token")
+	case bot == "":
+		return errors.New("slack: the bot token is missing: " + botTokenFix)
+	case !botTokenShape.MatchString(bot):
+		return errors.New("slack: the bot token is malformed: " + botTokenFix)
+	case app == "":
+		return errors.New("slack: the app token is missing: " + appTokenFix)
+	case !appTokenShape.MatchString(app):
+		return errors.New("slack: the app token is malformed: " + appTokenFix)
+	}
+	return nil
+}
+
+// Traits implements [chat.Platform].
+func (*Platform) Traits() chat.Traits {
+	return chat.Traits{
+		Name:        platformName,
+		DMThreads:   true,
+		Whispers:    true,
+		FormText:    maxInput,
+		EditEvery:   time.Minute / 50, // chat.update is in Slack's tier 3
+		EditBurst:   5,
+		StreamEvery: time.Second,
+	}
+}

@@ -1,0 +1,91 @@
+package slack
+
+import (
+	"strings"
+
+	"github.com/convene/convene/adapters/internal/markdown"
+	"github.com/convene/convene/bot/chat"
+)
+
+// Split implements [chat.Platform]. Each file is a part of its own, because
+// Slack shares a file as a message that has no metadata and cannot be edited.
+// A card's files go before it, so that its buttons come last.
+func (*Platform) Split(m chat.Message) []chat.Message {
+	var files []chat.Message
+	for _, file := range m.Files {
+		files = append(files, chat.Message{As: m.As, Files: []chat.File{file}})
+	}
+	parts := splitWords(m)
+	switch {
+	case len(files) > 0 && len(parts) == 1 && blank(parts[0]):
+		return files
+	case m.Title != "":
+		return append(files, parts...)
+	}
+	return append(parts, files...)
+}
+
+// splitWords lays out all but a message's files. Every part of a card has its title.
+func splitWords(m chat.Message) []chat.Message {
+	var (
+		parts []chat.Message
+		room  int
+	)
+	// reserve returns a part that has room for this much more.
+	reserve := func(size int) *chat.Message {
+		if size > room || len(parts) == 0 {
+			parts, room = append(parts, chat.Message{As: m.As, Title: m.Title, Tone: m.Tone}), maxBody
+		}
+		room -= size + len(paragraphBreak)
+		return &parts[len(parts)-1]
+	}
+	for _, piece := range pieces(m.Text, maxBody) {
+		room = 0 // a part has one Text
+		reserve(renderedSize(piece)).Text = piece
+	}
+	for _, section := range m.Sections {
+		heading := markdown.Units(sectionHeading(section))
+		texts := pieces(section.Text, maxBody-heading)
+		if len(texts) == 0 {
+			texts = []string{""}
+		}
+		for _, piece := range texts {
+			part := reserve(heading + renderedSize(piece))
+			part.Sections = append(part.Sections, chat.Section{Title: section.Title, Text: piece})
+		}
+	}
+	if len(parts) == 0 {
+		reserve(0)
+	}
+	return append(parts[:len(parts)-1], withTrimmings(parts[len(parts)-1], m))
+}
+
+// withTrimmings gives a part what only one part of a message has.
+func withTrimmings(part, whole chat.Message) chat.Message {
+	part.Footer, part.Notify, part.Buttons, part.Menu = whole.Footer, whole.Notify, whole.Buttons, whole.Menu
+	return part
+}
+
+// shortened is as much of a message as one part holds, with all of its controls.
+func shortened(m chat.Message) chat.Message {
+	parts := splitWords(m)
+	first := withTrimmings(parts[0], m)
+	if len(parts) > 1 {
+		first.Sections = append(first.Sections, chat.Section{Text: ellipsis})
+	}
+	return first
+}
+
+// pieces cuts Markdown so that each piece fits a limit once it is converted.
+func pieces(src string, limit int) []string {
+	if strings.TrimSpace(src) == "" {
+		return nil
+	}
+	return markdown.Split(src, func(piece string) bool { return renderedSize(piece) <= limit })
+}
+
+func renderedSize(src string) int { return markdown.Units(markdown.Slack(src)) }
+
+func blank(m chat.Message) bool {
+	return m.Title+m.Text+m.Footer == "" && len(m.Sections)+len(m.Notify)+len(m.Buttons) == 0 && m.Menu == nil
+}

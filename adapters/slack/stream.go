@@ -1,0 +1,207 @@
+package slack
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/slack-go/slack"
+
+	"github.com/convene/convene/adapters/internal/markdown"
+	"github.com/convene/convene/bot/chat"
+)
+
+// A stream can only grow, and takes Markdown as it is. So a draft's Shown is
+// the Markdown sent so far. It is empty when that is in doubt, and such a draft
+// grows no more and is replaced at the end.
+
+// mayPing matches the start of anything that Slack might read as a mention.
+// Streams have no verbatim mode, so such text is only ever sent in blocks.
+var mayPing = regexp.MustCompile(`<\\?([!@]|$)|\B@|_@|\]\([!@]`)
+
+// clockSkew is how far Slack's clock is taken to be from ours.
+const clockSkew = 5 * time.Second
+
+// Stream implements [chat.Streamer]. It fails as Forbidden where Slack has no
+// streams: outside a thread, or in a channel with nobody to stream to.
+func (p *Platform) Stream(ctx context.Context, post chat.Post, draft chat.Draft) (chat.Draft, error) {
+	text := previewOf(post.Message.Text)
+	if draft.ID == "" {
+		return p.startStream(ctx, post, text)
+	}
+	more, continues := strings.CutPrefix(text, draft.Shown)
+	if draft.Shown == "" || !continues || more == "" {
+		return draft, nil
+	}
+	_, _, err := p.api.AppendStreamContext(ctx, post.Place.Channel, string(draft.ID), slack.MsgOptionMarkdownText(more))
+	if err == nil {
+		return chat.Draft{ID: draft.ID, Shown: text}, nil
+	}
+	failure := failed("add to a stream", err)
+	if failure.Failure != chat.Throttled && failure.Failure != chat.Unavailable {
+		draft.Shown = ""
+	}
+	return draft, failure
+}
+
+// previewOf is the start of a text, up to where a stream must stop.
+func previewOf(text string) string {
+	text = strings.TrimSpace(text)
+	if at := mayPing.FindStringIndex(text); at != nil {
+		text = text[:at[0]]
+	}
+	units := 0
+	for i, r := range text {
+		if units += utf16.RuneLen(r); units > maxPreview {
+			return strings.TrimSpace(text[:i])
+		}
+	}
+	return strings.TrimSpace(text)
+}
+
+func (p *Platform) startStream(ctx context.Context, post chat.Post, text string) (chat.Draft, error) {
+	if post.Private || post.Place.Thread == "" || (memberID(post.For) == "" && !isDM(post.Place.Channel)) {
+		return chat.Draft{}, &chat.Error{Failure: chat.Forbidden, Err: errors.New("slack: start a stream: it needs a thread and a person to answer")}
+	}
+	if text == "" {
+		return chat.Draft{}, nil
+	}
+	recipient, err := p.recipient(ctx, memberID(post.For))
+	if err != nil {
+		return chat.Draft{}, failedHarmlessly("start a stream", err)
+	}
+	began := time.Now()
+	ts, label, err := p.speak(post.Message.As, func(label labelling, as slack.MsgOption) (string, error) {
+		opening := text
+		if label == labelled {
+			opening = "**" + markdown.Literal(previewOf(username(post.Message.As))) + "**" + paragraphBreak + text
+		}
+		_, ts, err := p.api.StartStreamContext(ctx, post.Place.Channel, as, recipient, inThread(post.Place), slack.MsgOptionMarkdownText(opening))
+		return ts, err
+	})
+	if err != nil {
+		failure := failed("start a stream", err)
+		if failure.Failure == chat.Unclear {
+			return p.strayDraft(ctx, post, began), failure
+		}
+		return chat.Draft{}, failure
+	}
+	if post.Message.As != nil && label == unlabelled && p.web.lacks(personaScope) {
+		text = "" // Slack ignored the persona, so nothing says who is speaking
+	}
+	return chat.Draft{ID: chat.MessageID(ts), Shown: text}, nil
+}
+
+func (p *Platform) recipient(ctx context.Context, id string) (slack.MsgOption, error) {
+	if id == "" {
+		return slack.MsgOptionCompose(), nil
+	}
+	me, err := p.directory.self(ctx)
+	if err != nil {
+		return nil, err
+	}
+	u, err := p.directory.user(ctx, me, id)
+	if u.team == "" {
+		u.team = me.team
+	}
+	return slack.MsgOptionCompose(slack.MsgOptionRecipientUserID(id), slack.MsgOptionRecipientTeamID(u.team)), err
+}
+
+// strayDraft looks for a stream that began although its reply was lost. Of
+// Convene's messages, only an unfinished stream has no key.
+func (p *Platform) strayDraft(ctx context.Context, post chat.Post, began time.Time) chat.Draft {
+	stray, _, err := p.findOwn(ctx, post.Place, began.Add(-clockSkew), func(m message) bool {
+		return m.key() == "" && len(m.Files) == 0 && (m.Username == "" || m.Username == username(post.Message.As))
+	})
+	if err != nil {
+		p.log.Warn("a preview may be left behind", "error", err)
+	}
+	return chat.Draft{ID: chat.MessageID(stray.TS)}
+}
+
+// Finish implements [chat.Streamer]. A draft that cannot grow into the post is
+// removed rather than edited, because an edit may lose the persona.
+func (p *Platform) Finish(ctx context.Context, post chat.Post, draft chat.Draft) (chat.Receipt, error) {
+	receipt := receiptFor(string(draft.ID))
+	receipt.NoPersona = post.Message.As != nil && p.web.lacks(personaScope)
+
+	if rest, ok := remainder(post.Message, draft); ok {
+		options := []slack.MsgOption{keyed(post)}
+		if rest != "" {
+			options = append(options, slack.MsgOptionMarkdownText(rest))
+		}
+		if blocks := trimmings(post); len(blocks) > 0 {
+			options = append(options, slack.MsgOptionBlocks(blocks...))
+		}
+		_, _, err := p.api.StopStreamContext(ctx, post.Place.Channel, string(draft.ID), options...)
+		if err == nil {
+			return receipt, nil
+		}
+		if passing(err) {
+			return chat.Receipt{}, failed("finish a stream", err)
+		}
+	}
+	if draft.ID == "" {
+		return chat.Receipt{}, errDraftGone
+	}
+
+	// Slack ends a stream after about five minutes, but so may an earlier Finish have.
+	_, finished, err := p.findOwn(ctx, post.Place, receipt.At.Add(-time.Microsecond), func(m message) bool {
+		return m.TS == string(draft.ID) && m.key() != "" && m.key() == post.Key
+	})
+	if err != nil && passing(err) {
+		return chat.Receipt{}, err
+	}
+	if finished {
+		return receipt, nil
+	}
+	err = p.remove(ctx, post.Place, draft.ID)
+	switch {
+	case err == nil:
+		return chat.Receipt{}, errDraftGone
+	case codeOf(err) != "cant_delete_message":
+		return chat.Receipt{}, failed("remove a preview", err)
+	}
+	if err := p.Edit(ctx, post, draft.ID); err != nil {
+		return chat.Receipt{}, err
+	}
+	return receipt, nil
+}
+
+var errDraftGone = &chat.Error{Failure: chat.Gone, Err: errors.New("slack: finish a stream: the preview could not become the message")}
+
+// remainder is what a stream must gain to become the message, if it can.
+func remainder(m chat.Message, draft chat.Draft) (string, bool) {
+	rest, continues := strings.CutPrefix(strings.TrimSpace(m.Text), draft.Shown)
+	speech := m.Title == "" && len(m.Sections)+len(m.Files) == 0
+	return rest, draft.ID != "" && draft.Shown != "" && continues && speech && !mayPing.MatchString(m.Text)
+}
+
+// Discard implements [chat.Streamer].
+func (p *Platform) Discard(ctx context.Context, place chat.Place, draft chat.Draft) error {
+	if draft.ID == "" {
+		return nil
+	}
+	err := p.remove(ctx, place, draft.ID)
+	if codeOf(err) == "cant_delete_message" {
+		return p.Edit(ctx, chat.Post{Place: place}, draft.ID) // blank is the next best thing
+	}
+	if err != nil {
+		return failed("remove a preview", err)
+	}
+	return nil
+}
+
+// remove ends a stream, if it is still open, and deletes its message.
+func (p *Platform) remove(ctx context.Context, place chat.Place, id chat.MessageID) error {
+	if _, _, err := p.api.StopStreamContext(ctx, place.Channel, string(id)); err != nil && passing(err) {
+		return err
+	}
+	if _, _, err := p.api.DeleteMessageContext(ctx, place.Channel, string(id)); codeOf(err) != "message_not_found" {
+		return err
+	}
+	return nil
+}

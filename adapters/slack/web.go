@@ -1,0 +1,121 @@
+package slack
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/slack-go/slack"
+)
+
+const (
+	requestTimeout    = 30 * time.Second
+	defaultRetryAfter = 5 * time.Second
+)
+
+// webClient carries every HTTP request. It adds what slack-go leaves out: a
+// timeout, a strict reading of replies, and a note of the token's scopes.
+type webClient struct {
+	http   *http.Client
+	base   string
+	token  string
+	scopes atomic.Pointer[[]string] // nil until Slack has listed them
+}
+
+func newWebClient(base, token string) *webClient {
+	return &webClient{base: base, token: token, http: &http.Client{
+		Timeout: requestTimeout,
+		// Most calls hold the token in their body, which a redirect would pass on.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// Do sends a request. A Web API reply comes back only if it says "ok".
+func (c *webClient) Do(req *http.Request) (*http.Response, error) {
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	body, err := io.ReadAll(resp.Body)
+	if err := errors.Join(err, resp.Body.Close()); err != nil {
+		return nil, err
+	}
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+
+	method, isAPI := strings.CutPrefix(req.URL.String(), c.base)
+	switch {
+	case resp.StatusCode == http.StatusTooManyRequests:
+		return nil, &slack.RateLimitedError{RetryAfter: retryAfter(resp.Header)}
+	case resp.StatusCode != http.StatusOK:
+		return nil, slack.StatusCodeError{Code: resp.StatusCode, Status: resp.Status}
+	case !isAPI:
+		return resp, nil
+	}
+	// The one call that uses the app token lists that token's scopes.
+	if listed := resp.Header.Get("X-OAuth-Scopes"); listed != "" && method != "apps.connections.open" {
+		c.scopes.Store(new(strings.Split(strings.ReplaceAll(listed, " ", ""), ",")))
+	}
+	if err := verdict(body); err != nil {
+		return nil, err
+	}
+	return resp, nil
+}
+
+var errNotSlack = errors.New("the reply is not one of the Slack API's")
+
+func verdict(body []byte) error {
+	var reply slack.SlackResponse
+	if err := json.Unmarshal(body, &reply); err != nil || (!reply.Ok && reply.Err() == nil) {
+		return errNotSlack
+	}
+	return reply.Err()
+}
+
+func retryAfter(header http.Header) time.Duration {
+	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil && seconds > 0 {
+		return time.Duration(seconds) * time.Second
+	}
+	return defaultRetryAfter
+}
+
+// lacks reports whether Slack's latest reply showed the bot token to be without a scope.
+func (c *webClient) lacks(scope string) bool {
+	scopes := c.scopes.Load()
+	return scopes != nil && !slices.Contains(*scopes, scope)
+}
+
+// page is one reply of conversations.history or conversations.replies.
+type page struct {
+	Messages []message `json:"messages"`
+	Next     struct {
+		Cursor string `json:"next_cursor"`
+	} `json:"response_metadata"`
+}
+
+// readPage stands in for slack-go, which fails a whole page over one block
+// element that it does not know.
+func (c *webClient) readPage(ctx context.Context, method string, args url.Values) (page, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.base+method, strings.NewReader(args.Encode()))
+	if err != nil {
+		return page{}, err
+	}
+	req.Header.Set("Authorization", "Bearer "+c.token)
+	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	resp, err := c.Do(req)
+	if err != nil {
+		return page{}, err
+	}
+	defer resp.Body.Close()
+	var p page
+	err = json.NewDecoder(resp.Body).Decode(&p)
+	return p, err
+}
