@@ -1,0 +1,132 @@
+package fakeslack
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/internal/chattest"
+)
+
+const maxResponses = 5
+
+// trigger is what a command or a click lets the app do in return.
+type trigger struct {
+	who       chattest.Actor
+	channel   string
+	at        time.Time
+	exchanged bool
+	responses int
+}
+
+// interact sends a payload with a new trigger, and waits for its acknowledgement.
+func (s *Server) interact(kind string, who chattest.Actor, channel string, payload object) {
+	s.t.Helper()
+	unlock := s.lock()
+	id := s.newID("trigger-")
+	s.triggers[id] = &trigger{who: who, channel: channel, at: time.Now()}
+	payload["trigger_id"], payload["api_app_id"] = id, appID
+	if channel != "" {
+		payload["response_url"] = s.web.URL + "/respond/" + id
+	}
+	if kind == "interactive" {
+		payload["user"], payload["team"] = object{"id": idOf(who), "team_id": teamOf(who)}, object{"id": teamID}
+	}
+	e := s.send(kind, encode(payload), 0)
+	s.latest = e
+	unlock()
+	s.awaitAck(e)
+}
+
+// Command implements [chattest.Stage].
+func (s *Server) Command(who chattest.Actor, where chat.Place, name, text string) {
+	s.t.Helper()
+	if where.Thread != "" {
+		s.t.Fatal("fakeslack: Slack has no slash commands in threads")
+	}
+	s.interact("slash_commands", who, where.Channel, object{
+		"command": "/" + strings.TrimPrefix(name, "/"), "text": typed(text),
+		"user_id": idOf(who), "channel_id": where.Channel, "team_id": teamOf(who), "is_enterprise_install": "false",
+	})
+}
+
+// choice is a button or an option of a menu, with what Slack sends when it is picked.
+type choice struct {
+	label  string
+	action object
+}
+
+func choicesOf(blocks []block) []choice {
+	var choices []choice
+	for _, b := range blocks {
+		for _, e := range b.Elements {
+			if e.Type == "button" {
+				choices = append(choices, choice{e.Text.Text, object{"type": e.Type, "block_id": b.ID, "action_id": e.ActionID, "value": e.Value}})
+			}
+			for _, o := range e.Options {
+				choices = append(choices, choice{o.Text.Text, object{"type": e.Type, "block_id": b.ID, "action_id": e.ActionID, "selected_option": o}})
+			}
+		}
+	}
+	return choices
+}
+
+// Click implements [chattest.Stage].
+func (s *Server) Click(who chattest.Actor, on chattest.Shown, label string) {
+	s.t.Helper()
+	var blocks []block
+	if err := json.Unmarshal(on.Raw, &blocks); err != nil {
+		s.t.Fatalf("fakeslack: not a message from this server: %v", err)
+	}
+	choices := choicesOf(blocks)
+	i := slices.IndexFunc(choices, func(c choice) bool { return c.label == label })
+	if i < 0 || (on.PrivateTo != "" && on.PrivateTo != who) {
+		s.t.Fatalf("fakeslack: %s sees no %q among %q", who, label, on.Buttons)
+	}
+	container := object{"type": "message", "channel_id": on.Place.Channel, "message_ts": on.ID, "is_ephemeral": on.PrivateTo != ""}
+	payload := object{"type": "block_actions", "channel": object{"id": on.Place.Channel}, "container": container, "actions": []object{choices[i].action}}
+	// A click on a private message comes with neither the message nor its thread.
+	if on.PrivateTo == "" {
+		message := object{"type": "message", "ts": on.ID, "bot_id": botID, "blocks": blocks}
+		if on.Place.Thread != "" {
+			container["thread_ts"], message["thread_ts"] = on.Place.Thread, on.Place.Thread
+		}
+		payload["message"] = message
+	}
+	s.interact("interactive", who, on.Place.Channel, payload)
+}
+
+func (s *Server) serveResponseURL(w http.ResponseWriter, r *http.Request) {
+	args, err := arguments(r)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	defer s.lock()()
+	from := s.triggers[r.PathValue("trigger")]
+	if from == nil {
+		http.NotFound(w, r)
+		return
+	}
+	m := &message{author: chattest.Convene, channel: from.channel, thread: args.Get("thread_ts")}
+	if args.Get("response_type") != "in_channel" {
+		m.privateTo = from.who
+	}
+	no := s.fill(m, args)
+	if from.responses++; from.responses > maxResponses {
+		no = faulted("used_url", "more than %d responses", maxResponses)
+	} else if args.Get("replace_original") != "false" || isTrue(args.Get("delete_original")) {
+		no = faulted("invalid_payload", "a response that would overwrite the message which was clicked")
+	}
+	if no != nil {
+		s.fault("response_url: %s: %s", no.code, no.fault)
+		http.Error(w, no.code, http.StatusBadRequest)
+		return
+	}
+	s.add(m)
+	_, _ = io.WriteString(w, "ok") // a client may hang up
+}
