@@ -1,0 +1,98 @@
+package terminal
+
+import (
+	"maps"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+// A message with several buttons asks for a decision, and gets the lowest free
+// numbers. Lone buttons, such as a panel's Stop, and menus stay open for long,
+// so they keep out of the way: 1 then answers a gate, and never stops a run.
+const (
+	firstForDecisions = 1
+	firstForTheRest   = 9
+)
+
+// choices holds all that can be pressed, by number. A choice keeps its number
+// for as long as it is offered.
+type choices map[int]choice
+
+type choice struct {
+	chat.Button
+	on chat.MessageID
+	// private marks a message that nobody will edit, so one press uses it up.
+	private bool
+}
+
+// offer makes a message's buttons and menu all that is on offer under its id.
+func (c choices) offer(id chat.MessageID, message chat.Message, private bool) (numbers map[chat.ActionID]int) {
+	var menu []chat.Button
+	if message.Menu != nil {
+		menu = message.Menu.Choices
+	}
+	previous := c.withdraw(id)
+	numbers = map[chat.ActionID]int{}
+	assign := func(buttons []chat.Button, numberFor func(chat.Button) int) {
+		for _, button := range buttons {
+			if numbers[button.Action] != 0 {
+				continue
+			}
+			if n := numberFor(button); n != 0 {
+				numbers[button.Action], c[n] = n, choice{button, id, private}
+			}
+		}
+	}
+	kept := func(button chat.Button) int { return previous[button.Action] }
+	assign(message.Buttons, kept)
+	assign(menu, kept)
+	if len(message.Buttons) > 1 {
+		assign(message.Buttons, c.freeFrom(firstForDecisions))
+	}
+	assign(message.Buttons, c.freeFrom(firstForTheRest))
+	assign(menu, c.freeFrom(firstForTheRest))
+	return numbers
+}
+
+func (c choices) freeFrom(n int) func(chat.Button) int {
+	return func(chat.Button) int {
+		for c[n].on != "" {
+			n++
+		}
+		return n
+	}
+}
+
+// withdraw frees a message's numbers, and returns what they were.
+func (c choices) withdraw(id chat.MessageID) map[chat.ActionID]int {
+	numbers := map[chat.ActionID]int{}
+	maps.DeleteFunc(c, func(n int, offered choice) bool {
+		if offered.on == id {
+			numbers[offered.Action] = n
+		}
+		return offered.on == id
+	})
+	return numbers
+}
+
+// press returns the button whose number was typed, if there is one.
+func (c choices) press(typed string) (chat.Button, bool) {
+	pressed, ok := c[numberIn(typed)]
+	if pressed.private {
+		c.withdraw(pressed.on)
+	}
+	return pressed.Button, ok
+}
+
+// numberIn reads a bare number, full-width digits included. Anything else is 0.
+func numberIn(typed string) int {
+	digits := width.Narrow.String(strings.TrimSpace(typed))
+	if n, err := strconv.Atoi(digits); err == nil && n > 0 && strconv.Itoa(n) == digits {
+		return n
+	}
+	return 0
+}
