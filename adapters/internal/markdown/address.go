@@ -68,7 +68,7 @@ func cutAddress(text string) (before, address, after string) {
 		if !strings.Contains(address, "(") {
 			closers += ")"
 		}
-		if address = strings.TrimRight(address, closers); !strings.HasSuffix(address, "://") {
+		if address = strings.TrimRight(address, closers); address != "http://" && address != "https://" {
 			return text[:start], address, text[start+len(address):]
 		}
 	}

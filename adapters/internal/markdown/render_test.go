@@ -62,6 +62,11 @@ func TestTerminalObeysOnlyItsOwnEscapes(t *testing.T) {
 	equal(t, "Terminal", got, "\x1b[1ma\x1b[22m b c \x1b[36md\x1b[39m")
 }
 
+func TestEndlessNestingBecomesText(t *testing.T) {
+	got := markdown.Terminal(strings.Repeat("- ", 100)+"a", false)
+	equal(t, "Terminal", got, strings.Repeat("• ", 12)+strings.Repeat("- ", 88)+"a")
+}
+
 func TestClip(t *testing.T) {
 	for _, c := range []struct {
 		plain string
