@@ -15,8 +15,7 @@ import (
 
 // keyboard is a source of lines.
 type keyboard interface {
-	// readLine reports more if the line ended within pasted text.
-	readLine(prompt string) (line string, more bool, err error)
+	readLine(prompt string) (string, error)
 }
 
 // openKeyboard gives a person at a terminal a line editor, and routes output
@@ -61,14 +60,14 @@ type pipe struct {
 	say  func(lines ...string) error
 }
 
-func (k *pipe) readLine(prompt string) (line string, more bool, err error) {
-	line, err = k.in.ReadString('\n')
+func (k *pipe) readLine(prompt string) (string, error) {
+	line, err := k.in.ReadString('\n')
 	if err != nil && (line == "" || !errors.Is(err, io.EOF)) {
-		return "", false, err
+		return "", err
 	}
 	line = strings.TrimRight(line, "\r\n")
 	if !k.echo {
-		return line, false, nil
+		return line, nil
 	}
-	return line, false, k.say(strings.TrimSpace(prompt + markdown.Printable(line)))
+	return line, k.say(strings.TrimSpace(prompt + markdown.Printable(line)))
 }

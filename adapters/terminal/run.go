@@ -90,16 +90,14 @@ func (c conversation) read(ctx context.Context) (string, error) {
 	c.settle(ctx)
 	var lines []string
 	for prompt := "> "; ; prompt = "… " {
-		line, more, err := c.readLine(ctx, prompt)
+		line, err := c.readLine(ctx, prompt)
 		if errors.Is(err, io.EOF) && len(lines) > 0 {
 			break
 		}
 		if err != nil {
 			return "", err
 		}
-		if !more {
-			line, more = strings.CutSuffix(line, `\`)
-		}
+		line, more := strings.CutSuffix(line, `\`)
 		if lines = append(lines, line); !more {
 			break
 		}
@@ -111,31 +109,30 @@ func (c conversation) read(ctx context.Context) (string, error) {
 	return text, nil
 }
 
-func (c conversation) readLine(ctx context.Context, prompt string) (line string, more bool, err error) {
+func (c conversation) readLine(ctx context.Context, prompt string) (string, error) {
 	if err := ctx.Err(); err != nil {
-		return "", false, err
+		return "", err
 	}
 	type result struct {
 		line string
-		more bool
 		err  error
 	}
 	done := make(chan result, 1)
 	go func() {
-		line, more, err := c.keyboard.readLine(prompt)
-		done <- result{line, more, err}
+		line, err := c.keyboard.readLine(prompt)
+		done <- result{line, err}
 	}()
 	select {
 	case <-ctx.Done():
-		return "", false, ctx.Err()
+		return "", ctx.Err()
 	case r := <-done:
 		if r.err != nil {
-			return "", false, fmt.Errorf("reading the input: %w", r.err)
+			return "", fmt.Errorf("reading the input: %w", r.err)
 		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.last = "" // the typed line is now the lowest
-		return r.line, r.more, nil
+		return r.line, nil
 	}
 }
 

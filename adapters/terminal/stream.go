@@ -15,7 +15,7 @@ func (p *Platform) Stream(_ context.Context, post chat.Post, draft chat.Draft) (
 	defer p.mu.Unlock()
 	draft.ID = cmp.Or(draft.ID, chat.MessageID(p.newID()))
 	shown, lines := p.drafts[draft.ID], p.settledLines(post.Message.Text)
-	if len(lines) == len(shown) || !startsWith(lines, shown) {
+	if len(lines) <= len(shown) || !startsWith(lines, shown) {
 		return draft, nil
 	}
 	if err := p.printRest(draft.ID, p.paint.heading(post.Message), shown, lines); err != nil {
@@ -26,16 +26,17 @@ func (p *Platform) Stream(_ context.Context, post chat.Post, draft chat.Draft) (
 }
 
 // settledLines returns the lines that more text will not change: those before
-// the last blank line, unless they differ with what has come since. That leaves
-// out the fence that closes a code block early.
+// the last blank line, but for the fence after code that may go on. A deeply
+// indented line would continue any such code, so adding one shows it up.
 func (p *Platform) settledLines(text string) []string {
-	closed := p.paint.markdown(text[:max(0, strings.LastIndex(text, "\n\n"))])
-	whole := p.paint.markdown(text + "…")
+	text = text[:max(0, strings.LastIndex(text, "\n\n"))]
+	lines := p.paint.markdown(text)
+	longer := p.paint.markdown(text + "\n\n" + strings.Repeat(" ", 32) + "more")
 	n := 0
-	for n < min(len(closed), len(whole)) && closed[n] == whole[n] {
+	for n < min(len(lines), len(longer)) && lines[n] == longer[n] {
 		n++
 	}
-	return closed[:n]
+	return lines[:n]
 }
 
 // Finish prints the rest of the post.
