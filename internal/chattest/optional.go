@@ -96,7 +96,8 @@ func streamOverflow(s *scene) {
 	p := s.preview()
 	text, marks := numbered("P", 140)
 	for _, mark := range []string{marks[2], marks[60], marks[139]} {
-		p.show(text[:strings.Index(text, mark)])
+		soFar, _, _ := strings.Cut(text, mark)
+		p.show(soFar)
 	}
 	p.finish(text)
 	s.showsOnceInOrder(marks)
