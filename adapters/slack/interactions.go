@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	triggerLife     = 3 * time.Second
+	triggerLife     = 2800 * time.Millisecond // Slack's three seconds, less the journey
 	responseURLUses = 5
 )
 

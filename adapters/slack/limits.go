@@ -10,6 +10,7 @@ const (
 	maxModalTitle = 24
 	maxInput      = 3000
 	maxUsername   = 80
+	maxMarkdown   = 12000
 )
 
 // Sizes that Convene chooses, in the same units.

@@ -27,6 +27,7 @@ type message struct {
 		Name string `json:"name"`
 	} `json:"files"`
 	Metadata struct {
+		Type    string `json:"event_type"`
 		Payload struct {
 			Key string `json:"key"`
 		} `json:"event_payload"`

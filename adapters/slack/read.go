@@ -34,7 +34,11 @@ func (r reader) said(ctx context.Context, channel string, m message) (chat.Said,
 		ID:     chat.MessageID(m.TS),
 		At:     timeOf(m.TS),
 	}
-	said.Text, said.Mentions = r.text(ctx, m.markup(from.Standing == chat.Self))
+	markup := m.markup(from.Standing == chat.Self)
+	if from.Standing == chat.Self {
+		markup = strings.ReplaceAll(markup, zeroWidthSpace, "") // added on the way out, and no part of the words
+	}
+	said.Text, said.Mentions = r.text(ctx, markup)
 	for _, file := range m.Files {
 		said.Files = append(said.Files, file.Name)
 	}

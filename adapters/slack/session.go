@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"sync"
 	"time"
 
@@ -17,9 +16,6 @@ import (
 )
 
 const (
-	// ackAfter is how long an acknowledgement waits for the handler. The rest
-	// of Slack's three seconds is left for the network.
-	ackAfter = 1500 * time.Millisecond
 	// shutdownGrace is how long running handlers keep a live context.
 	shutdownGrace = 3 * time.Second
 
@@ -61,11 +57,11 @@ func (s *session) persist(ctx context.Context, activity, fix string, attempt fun
 		if err == nil || ctx.Err() != nil {
 			break
 		}
-		failure := failed(activity, err)
+		failure, neverReached := failed(activity, err), s.read.me == identity{}
 		switch {
-		case codeOf(err) != "" && !passing(err):
+		case codeOf(err) != "" && failure.Failure == chat.Forbidden:
 			return fmt.Errorf("slack: %s: refused as %s: %s", activity, codeOf(err), fix)
-		case !passing(err), errors.Is(err, errNotSlack) && s.read.me == identity{}:
+		case neverReached && (!passing(err) || errors.Is(err, errNotSlack)):
 			return fmt.Errorf("%w: check slack.api_url and any proxy", failure)
 		}
 		if time.Since(began) > 2*maxRedial {
@@ -173,52 +169,4 @@ func (s *session) handle(ctx context.Context, event chat.Event) (chat.Response, 
 		s.log.Error("an event was not saved", "event", fmt.Sprintf("%T", event), "error", err)
 	}
 	return response, err == nil
-}
-
-// envelope is one delivery from Slack. It is acknowledged when its work is
-// done or after ackAfter, whichever comes first.
-type envelope struct {
-	id       string
-	payload  json.RawMessage
-	arrived  time.Time
-	deadline *time.Timer
-	send     func()
-	log      *slog.Logger
-}
-
-func (s *session) open(ctx context.Context, request *socketmode.Request) *envelope {
-	send := func() {
-		ctx, cancel := context.WithTimeout(ctx, ackAfter)
-		defer cancel()
-		if err := s.socket.AckCtx(ctx, request.EnvelopeID, nil); err != nil {
-			s.log.Warn("an acknowledgement was lost", "error", err)
-		}
-	}
-	return &envelope{
-		id:       request.EnvelopeID,
-		payload:  request.Payload,
-		arrived:  time.Now(),
-		deadline: time.AfterFunc(ackAfter, send),
-		send:     send,
-		log:      s.log,
-	}
-}
-
-func (e *envelope) ack() {
-	if e.deadline.Stop() {
-		e.send()
-	}
-}
-
-// withhold makes Slack send an event again, unless it is too late for that.
-func (e *envelope) withhold() { e.deadline.Stop() }
-
-// decode acknowledges a payload that it cannot read, as a second copy would be no better.
-func decode[T any](e *envelope) (payload T, ok bool) {
-	if err := forgivingTypes(json.Unmarshal(e.payload, &payload)); err != nil {
-		e.log.Warn("a payload was unreadable", "error", err)
-		e.ack()
-		return payload, false
-	}
-	return payload, true
 }

@@ -3,24 +3,17 @@ package slack
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"github.com/slack-go/slack"
 
-	"github.com/convene/convene/adapters/internal/markdown"
 	"github.com/convene/convene/bot/chat"
 )
 
-// A stream can only grow, and takes Markdown as it is. So a draft's Shown is
+// A stream takes Markdown, not mrkdwn, and can only grow. So a draft's Shown is
 // the Markdown sent so far. It is empty when that is in doubt, and such a draft
 // grows no more and is replaced at the end.
-
-// mayPing matches the start of anything that Slack might read as a mention.
-// Streams have no verbatim mode, so such text is only ever sent in blocks.
-var mayPing = regexp.MustCompile(`<\\?([!@]|$)|\B@|_@|\]\([!@]`)
 
 // clockSkew is how far Slack's clock is taken to be from ours.
 const clockSkew = 5 * time.Second
@@ -47,21 +40,6 @@ func (p *Platform) Stream(ctx context.Context, post chat.Post, draft chat.Draft)
 	return draft, failure
 }
 
-// previewOf is the start of a text, up to where a stream must stop.
-func previewOf(text string) string {
-	text = strings.TrimSpace(text)
-	if at := mayPing.FindStringIndex(text); at != nil {
-		text = text[:at[0]]
-	}
-	units := 0
-	for i, r := range text {
-		if units += utf16.RuneLen(r); units > maxPreview {
-			return strings.TrimSpace(text[:i])
-		}
-	}
-	return strings.TrimSpace(text)
-}
-
 func (p *Platform) startStream(ctx context.Context, post chat.Post, text string) (chat.Draft, error) {
 	if post.Private || post.Place.Thread == "" || (memberID(post.For) == "" && !isDM(post.Place.Channel)) {
 		return chat.Draft{}, &chat.Error{Failure: chat.Forbidden, Err: errors.New("slack: start a stream: it needs a thread and a person to answer")}
@@ -77,7 +55,7 @@ func (p *Platform) startStream(ctx context.Context, post chat.Post, text string)
 	ts, label, err := p.speak(post.Message.As, func(label labelling, as slack.MsgOption) (string, error) {
 		opening := text
 		if label == labelled {
-			opening = "**" + markdown.Literal(previewOf(username(post.Message.As))) + "**" + paragraphBreak + text
+			opening = streamLabel(post.Message.As) + text
 		}
 		_, ts, err := p.api.StartStreamContext(ctx, post.Place.Channel, as, recipient, inThread(post.Place), slack.MsgOptionMarkdownText(opening))
 		return ts, err
@@ -111,10 +89,14 @@ func (p *Platform) recipient(ctx context.Context, id string) (slack.MsgOption, e
 }
 
 // strayDraft looks for a stream that began although its reply was lost. Of
-// Convene's messages, only an unfinished stream has no key.
+// Convene's messages, only an unfinished stream has neither key nor metadata.
 func (p *Platform) strayDraft(ctx context.Context, post chat.Post, began time.Time) chat.Draft {
+	author := username(post.Message.As)
+	if p.web.lacks(personaScope) {
+		author = ""
+	}
 	stray, _, err := p.findOwn(ctx, post.Place, began.Add(-clockSkew), func(m message) bool {
-		return m.key() == "" && len(m.Files) == 0 && (m.Username == "" || m.Username == username(post.Message.As))
+		return m.key() == "" && m.Metadata.Type == "" && len(m.Files) == 0 && m.Username == author
 	})
 	if err != nil {
 		p.log.Warn("a preview may be left behind", "error", err)
@@ -144,41 +126,39 @@ func (p *Platform) Finish(ctx context.Context, post chat.Post, draft chat.Draft)
 			return chat.Receipt{}, failed("finish a stream", err)
 		}
 	}
-	if draft.ID == "" {
-		return chat.Receipt{}, errDraftGone
-	}
-
-	// Slack ends a stream after about five minutes, but so may an earlier Finish have.
-	_, finished, err := p.findOwn(ctx, post.Place, receipt.At.Add(-time.Microsecond), func(m message) bool {
-		return m.TS == string(draft.ID) && m.key() != "" && m.key() == post.Key
-	})
-	if err != nil && passing(err) {
-		return chat.Receipt{}, err
-	}
-	if finished {
-		return receipt, nil
-	}
-	err = p.remove(ctx, post.Place, draft.ID)
-	switch {
-	case err == nil:
-		return chat.Receipt{}, errDraftGone
-	case codeOf(err) != "cant_delete_message":
-		return chat.Receipt{}, failed("remove a preview", err)
-	}
-	if err := p.Edit(ctx, post, draft.ID); err != nil {
+	if err := p.replace(ctx, post, draft.ID); err != nil {
 		return chat.Receipt{}, err
 	}
 	return receipt, nil
 }
 
-var errDraftGone = &chat.Error{Failure: chat.Gone, Err: errors.New("slack: finish a stream: the preview could not become the message")}
-
-// remainder is what a stream must gain to become the message, if it can.
-func remainder(m chat.Message, draft chat.Draft) (string, bool) {
-	rest, continues := strings.CutPrefix(strings.TrimSpace(m.Text), draft.Shown)
-	speech := m.Title == "" && len(m.Sections)+len(m.Files) == 0
-	return rest, draft.ID != "" && draft.Shown != "" && continues && speech && !mayPing.MatchString(m.Text)
+// replace returns nil if the draft ends up as the post after all.
+func (p *Platform) replace(ctx context.Context, post chat.Post, id chat.MessageID) error {
+	if id == "" {
+		return errDraftGone
+	}
+	// Slack ends a stream after about five minutes, but so may an earlier Finish have.
+	justBefore := timeOf(string(id)).Add(-time.Microsecond)
+	m, _, err := p.findOwn(ctx, post.Place, justBefore, func(m message) bool { return m.TS == string(id) })
+	switch {
+	case err != nil && passing(err):
+		return err
+	case m.key() != "" && m.key() == post.Key:
+		return nil
+	case m.key() != "":
+		return errDraftGone // a stray draft that was another answer's
+	}
+	switch err := p.remove(ctx, post.Place, id); {
+	case err == nil:
+		return errDraftGone
+	case codeOf(err) == "cant_delete_message":
+		return p.Edit(ctx, post, id)
+	default:
+		return failed("remove a preview", err)
+	}
 }
+
+var errDraftGone = &chat.Error{Failure: chat.Gone, Err: errors.New("slack: finish a stream: the preview could not become the message")}
 
 // Discard implements [chat.Streamer].
 func (p *Platform) Discard(ctx context.Context, place chat.Place, draft chat.Draft) error {

@@ -1,0 +1,64 @@
+package slack_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/internal/chattest"
+)
+
+var editButton = []chat.Button{{Action: "edit", Label: "Edit"}}
+
+func TestAClickOnAPrivatePostKnowsItsThread(t *testing.T) {
+	r := newRig(t).run()
+	post := r.reply(chat.Message{Text: "between us", Buttons: editButton})
+	post.Private = true
+	equal(t, "id", r.post(post).ID, "")
+	r.server.Click(chattest.Alice, r.only(), "Edit")
+	equal(t, "place", chattest.AwaitEvent[chat.Click](t, r.events, nil).Place, post.Place)
+}
+
+func TestChoicesThatNoMenuHoldsAreTyped(t *testing.T) {
+	r := newRig(t).run()
+	long := strings.Repeat("长", 76)
+	var many []string
+	for i := range 101 {
+		many = append(many, fmt.Sprint(i))
+	}
+	r.events.Respond(func(chat.Event) (chat.Response, error) {
+		return chat.Response{Form: &chat.Form{Action: "save", Title: "Task", Fields: []chat.Field{
+			{Name: "many", Label: "Many", Choices: many},
+			{Name: "long", Label: "Long", Choices: []string{long}, Value: long},
+			{Name: "unset", Label: "Unset", Choices: []string{"a"}, Value: "not offered", Optional: true},
+		}}}, nil
+	})
+	r.post(r.reply(chat.Message{Title: "Board", Buttons: editButton}))
+	r.server.Click(chattest.Alice, r.only(), "Edit")
+	r.server.Submit(chattest.Alice, map[string]string{"Many": "100"})
+	equal(t, "values", chattest.AwaitEvent[chat.Submit](t, r.events, nil).Values, map[string]string{"many": "100", "long": long, "unset": ""})
+}
+
+func TestALongPrivateAnswerOutlastsItsResponseURL(t *testing.T) {
+	r := newRig(t).run()
+	r.events.Respond(func(chat.Event) (chat.Response, error) {
+		return chat.Response{Private: &chat.Message{Text: strings.Repeat("word ", 12_000) + "finally"}}, nil
+	})
+	r.server.Command(chattest.Bob, r.server.Channel(), "runs", "")
+	r.server.Await("the last part", func(m chattest.Shown) bool { return strings.Contains(m.Text, "finally") })
+	words := 0
+	for _, part := range r.server.Shown() {
+		equal(t, "private to", part.PrivateTo, chattest.Bob)
+		words += strings.Count(part.Text, "word")
+	}
+	equal(t, "words", words, 12_000)
+}
+
+func TestACommandInOtherPeoplesDM(t *testing.T) {
+	r := newRig(t).run()
+	r.server.Command(chattest.Alice, chat.Place{Room: chat.Room{Channel: "D0THEIRS"}}, "collab", "a goal")
+	command := chattest.AwaitEvent[chat.Command](t, r.events, nil)
+	equal(t, "cannot post", command.CannotPost, true)
+	equal(t, "direct", command.Direct, false)
+}
