@@ -1,0 +1,105 @@
+// Package config reads Convene's settings from a file and the environment. It
+// applies the defaults and checks everything once, so that the rest of the
+// program can trust a [Config].
+package config
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Config is the whole set-up. Its paths are ready to open from the working
+// directory.
+type Config struct {
+	Database string           `yaml:"database"` // a SQLite file or a postgres:// URL
+	Language string           `yaml:"language"` // en or zh
+	Slack    Slack            `yaml:"slack"`
+	Discord  Discord          `yaml:"discord"`
+	Web      Web              `yaml:"web"`
+	Models   map[string]Model `yaml:"models"` // always has DefaultModel
+	Agents   []Agent          `yaml:"agents"` // if empty, the built-in team serves
+	Cards    string           `yaml:"cards"`  // a folder that exists, or empty
+	Gates    Gates            `yaml:"gates"`
+	Access   Access           `yaml:"access"`
+
+	File     string   // the file that was read, if any
+	Warnings []string // lines to show at start-up, about what is allowed but likely a slip
+}
+
+// Slack holds the Slack app's settings.
+type Slack struct {
+	BotToken string `yaml:"bot_token"`
+	AppToken string `yaml:"app_token"`
+	APIURL   string `yaml:"api_url"` // ends in a slash
+}
+
+// Enabled reports whether Convene should connect to Slack.
+func (s Slack) Enabled() bool { return s.BotToken != "" && s.AppToken != "" }
+
+// Discord holds the Discord bot's settings.
+type Discord struct {
+	Token  string `yaml:"token"`   // without "Bot "
+	APIURL string `yaml:"api_url"` // does not end in a slash
+}
+
+// Enabled reports whether Convene should connect to Discord.
+func (d Discord) Enabled() bool { return d.Token != "" }
+
+// Web holds the HTTP server's settings.
+type Web struct {
+	Listen string `yaml:"listen"`
+	Token  string `yaml:"token"`
+}
+
+// Gates says how gates are decided.
+type Gates struct {
+	Quorum      int           `yaml:"quorum"`       // how many people must approve
+	RemindAfter time.Duration `yaml:"remind_after"` // 0 means never
+}
+
+// Access narrows who may do what. An empty list keeps the default rule.
+type Access struct {
+	Rooms     []ID `yaml:"rooms"`
+	Users     []ID `yaml:"users"`
+	Approvers []ID `yaml:"approvers"`
+	Admins    []ID `yaml:"admins"`
+}
+
+// Secrets returns every value that must be kept out of logs and messages. The
+// longest come first, so that replacing them in order leaves no part of one.
+func (c Config) Secrets() []string {
+	secrets := []string{c.Slack.BotToken, c.Slack.AppToken, c.Discord.Token, c.Web.Token}
+	for _, address := range []string{c.Database, c.Slack.APIURL, c.Discord.APIURL} {
+		secrets = append(secrets, passwords(address)...)
+	}
+	for _, model := range c.Models {
+		secrets = append(append(secrets, model.APIKey), passwords(model.BaseURL)...)
+	}
+	slices.Sort(secrets)
+	secrets = slices.DeleteFunc(slices.Compact(secrets), func(secret string) bool { return secret == "" })
+	slices.SortStableFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	return secrets
+}
+
+// passwords returns those in a URL, both decoded and as they are written.
+func passwords(address string) []string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return nil
+	}
+	var found []string
+	if password, ok := parsed.User.Password(); ok {
+		_, rest, _ := strings.Cut(address, "://")
+		authority, _, _ := strings.Cut(rest, "/")
+		_, written, _ := strings.Cut(authority[:max(0, strings.LastIndex(authority, "@"))], ":")
+		found = append(found, password, written)
+	}
+	for pair := range strings.SplitSeq(parsed.RawQuery, "&") {
+		if key, written, _ := strings.Cut(pair, "="); strings.HasSuffix(key, "password") {
+			found = append(found, parsed.Query().Get(key), written)
+		}
+	}
+	return found
+}

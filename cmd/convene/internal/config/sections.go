@@ -1,0 +1,127 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/convene/convene/internal/nearest"
+)
+
+// connectionString matches what is meant for some database but is no file name.
+var connectionString = regexp.MustCompile(`://|^(file|sqlite3?|postgres(ql)?):|\b(host|dbname|password)=`)
+
+func (l *loader) settleDatabase() error {
+	switch {
+	case strings.HasPrefix(l.Database, "postgres://") || strings.HasPrefix(l.Database, "postgresql://"):
+		if parsed, err := url.Parse(l.Database); err != nil || parsed.Fragment != "" || strings.Contains(parsed.Path, "@") {
+			return l.places.Errorf("database", "not a valid URL; percent-encode any / ? # %% or space in the password")
+		}
+	case connectionString.MatchString(l.Database) || l.Database == ":memory:":
+		return l.places.Errorf("database", "expected the path of a SQLite file, or a URL that starts with postgres://")
+	default:
+		l.Database = l.locate(cmp.Or(l.Database, "convene.db"))
+	}
+	return nil
+}
+
+func (l *loader) settleLanguage() error {
+	tag := strings.ReplaceAll(strings.ToLower(cmp.Or(l.Language, "en")), "_", "-")
+	if l.Language, _, _ = strings.Cut(tag, "-"); l.Language != "en" && l.Language != "zh" {
+		return l.places.Errorf("language", "expected en or zh")
+	}
+	return nil
+}
+
+func (l *loader) settleSlack() error {
+	s := &l.Slack
+	s.APIURL = strings.TrimRight(cmp.Or(s.APIURL, "https://slack.com/api"), "/") + "/"
+	switch {
+	case strings.HasPrefix(s.BotToken, "xapp-"):
+		return l.places.Errorf("slack.bot_token", "this is an app-level token; SLACK_BOT_TOKEN is the one that starts with xoxb-")
+	case strings.HasPrefix(s.AppToken, "xox"):
+		return l.places.Errorf("slack.app_token", "this is not an app-level token; SLACK_APP_TOKEN is the one that starts with xapp-")
+	case s.BotToken != "" && s.AppToken == "":
+		l.Warnings = append(l.Warnings, "Slack is off: it has a bot token, but also needs slack.app_token (SLACK_APP_TOKEN)")
+	case s.BotToken == "" && s.AppToken != "":
+		l.Warnings = append(l.Warnings, "Slack is off: it has an app token, but also needs slack.bot_token (SLACK_BOT_TOKEN)")
+	}
+	return cmp.Or(l.checkToken("slack.bot_token", s.BotToken), l.checkToken("slack.app_token", s.AppToken), l.checkURL("slack.api_url", s.APIURL))
+}
+
+func (l *loader) settleDiscord() error {
+	d := &l.Discord
+	d.Token = strings.TrimPrefix(d.Token, "Bot ")
+	d.APIURL = strings.TrimRight(cmp.Or(d.APIURL, "https://discord.com"), "/")
+	return cmp.Or(l.checkToken("discord.token", d.Token), l.checkURL("discord.api_url", d.APIURL))
+}
+
+func (l *loader) settleWeb() error {
+	l.Web.Listen = cmp.Or(l.Web.Listen, "127.0.0.1:8484")
+	_, port, err := net.SplitHostPort(l.Web.Listen)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil {
+		return l.places.Errorf("web.listen", `expected HOST:PORT, such as "127.0.0.1:8484"`)
+	}
+	return l.checkToken("web.token", l.Web.Token)
+}
+
+func (l *loader) settleCards() error {
+	folder := l.locate(cmp.Or(l.Cards, "cards"))
+	if info, err := os.Stat(folder); err == nil && info.IsDir() {
+		l.Cards = folder
+	} else if l.Cards != "" {
+		return l.places.Errorf("cards", "there is no folder %q; create it, or remove this key", folder)
+	}
+	return nil
+}
+
+func (l *loader) settleGates() error {
+	switch quorum := l.Gates.Quorum; {
+	case quorum < 1:
+		return l.places.Errorf("gates.quorum", "must be at least 1, as a person decides every gate")
+	case quorum > 1 && quorum > len(l.Access.Approvers):
+		return l.places.Errorf("gates.quorum", "%d approvals need as many people in access.approvers, which has %d", quorum, len(l.Access.Approvers))
+	case l.Gates.RemindAfter < 0:
+		return l.places.Errorf("gates.remind_after", "must not be negative; 0 turns reminders off")
+	}
+	return nil
+}
+
+var bareVariable = regexp.MustCompile(`^\$[A-Z_][A-Z0-9_]*$`)
+
+// checkToken catches what would fail later, and less clearly, as an HTTP header.
+func (l *loader) checkToken(path, token string) error {
+	switch {
+	case bareVariable.MatchString(token):
+		return l.places.Errorf(path, "a variable needs braces, as in ${NAME}")
+	case strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII || r == '"' }):
+		return l.places.Errorf(path, "holds a space, a quote or a character outside ASCII; copy it again")
+	}
+	return nil
+}
+
+func (l *loader) checkURL(path, address string) error {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return l.places.Errorf(path, "expected a URL that starts with http:// or https://")
+	}
+	return nil
+}
+
+// oneOf ends an error about a word that is not among known. It does not repeat
+// the word, which may be a secret on the wrong line.
+func oneOf(word string, known []string) string {
+	if match, ok := nearest.Match(word, known); ok {
+		return fmt.Sprintf("did you mean %q?", match)
+	}
+	return "use one of " + strings.Join(known, ", ")
+}

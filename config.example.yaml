@@ -1,0 +1,85 @@
+# Copy this file to config.yaml and keep what you need: every key is optional.
+# A line such as "# key: value" shows a key that is off until you uncomment it.
+#
+# ${NAME} in a value reads the environment. Inside { } or [ ], put it in quotes.
+# Relative paths start at this file's folder. See docs/configuration.md.
+
+# Where runs, boards and gates are kept. Either a SQLite file, or a URL such as
+# postgres://convene:${DATABASE_PASSWORD}@localhost/convene
+database: convene.db
+
+# The language of Convene's own messages, en or zh.
+language: en
+
+# A platform is on when it has its tokens, and off when one is empty or unset.
+slack:
+  bot_token: ${SLACK_BOT_TOKEN}     # starts with xoxb-
+  app_token: ${SLACK_APP_TOKEN}     # starts with xapp-; for Socket Mode
+  api_url: https://slack.com/api/   # change it only for a proxy or a test server
+
+discord:
+  token: ${DISCORD_TOKEN}           # the bot's token
+  api_url: https://discord.com      # change it only for a proxy or a test server
+
+web:
+  listen: 127.0.0.1:8484            # the address of the HTTP server
+  token: ${CONVENE_WEB_TOKEN}       # the bearer token for its API
+
+# Models, under names of your choice. See docs/models.md.
+models:
+  # This one serves the agents that name no model. --model replaces it.
+  default:
+    api: rehearsal                  # a built-in stand-in that writes placeholder text
+
+  # A known provider needs only its name and the model's.
+  # hosted:
+  #   provider: openai              # sets api and base_url, and reads OPENAI_API_KEY
+  #   model: gpt-5
+  #   reasoning_effort: low         # passed on as it is; not sent by default
+
+  # Any other server.
+  # local:
+  #   api: chat                     # chat (OpenAI-compatible), responses or anthropic
+  #   base_url: http://localhost:11434/v1
+  #   api_key: ""                   # if empty, no key is sent
+  #   model: qwen3                  # the server's name for it
+  #   max_tokens: 4000              # the limit on one answer, reasoning included
+  #   context_tokens: 32000         # a thread that would not fit is summarised
+  #   timeout: 10m                  # for a whole call
+  #   silence: 3m                   # the longest wait for the next part of an answer
+  #   temperature: 0.7              # not sent by default; not for anthropic
+  #   use_max_completion_tokens: false  # true for OpenAI's reasoning models over chat
+
+  # gateway:
+  #   api: anthropic
+  #   base_url: https://gateway.example.com
+  #   api_key: ${GATEWAY_KEY}
+  #   model: claude-sonnet-4-5
+  #   anthropic_version: 2023-06-01 # for a gateway that knows only this version
+
+# Your own team, in place of the built-in one.
+# agents:
+#   - name: PM                      # what people type after the @; no spaces
+#     role: pm                      # cards pick their members by role
+#     persona: You turn vague goals into small, clear tasks.
+#   - name: Writer
+#     role: writer
+#     model: local                  # an entry under models
+#     persona_file: SOUL.md         # in place of persona
+#     emoji: ✍️                     # shown as its picture, or by its name
+#     avatar_url: https://example.com/writer.png
+#     mentions: [slack:S0123, discord:4567]  # user groups and roles that address it
+
+# A folder of your own cards. By default ./cards is used, if it exists.
+# cards: cards
+
+gates:
+  quorum: 1                         # approvals per gate; above 1, list that many approvers
+  remind_after: 4h                  # when a waiting gate reminds its approvers; 0 for never
+
+# Ids look like slack:U0123 or discord:4567.
+access:
+  rooms: []                         # where Convene works; if empty, wherever it is invited
+  users: []                         # who may use it; if empty, a room's full members
+  approvers: []                     # who decides gates; if empty, whoever started the run
+  admins: []                        # if empty, the platform's administrators
