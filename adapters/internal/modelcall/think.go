@@ -16,7 +16,7 @@ func visible(text string) string {
 	switch {
 	case strings.HasPrefix(text, openThought):
 		return visible(after)
-	case closed && !strings.Contains(before, openThought) && !endsInCode(before):
+	case closed && !strings.Contains(before, openThought) && !endsInCode(before) && !isMidSentence(before, after):
 		return strings.TrimSpace(after)
 	}
 	return text
@@ -33,4 +33,8 @@ func preview(text string) string {
 func endsInCode(text string) bool {
 	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
 	return strings.Count(text, "```")%2 == 1 || strings.Count(strings.ReplaceAll(lastLine, "```", ""), "`")%2 == 1
+}
+
+func isMidSentence(before, after string) bool {
+	return strings.TrimRight(before, ` "'(`) != before && !strings.HasPrefix(after, "\n")
 }

@@ -1,0 +1,186 @@
+package modeltest
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/internal/fakemodel"
+)
+
+func TestAPlainAnswer(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		usage := agent.Usage{Input: 900, Cached: 500, Output: 12}
+		r.maxTokens = 777
+		got := r.serve(fakemodel.Reply{Text: "Nothing much, 朋友.", Thinking: "Let me see.", Usage: usage}).answer(question())
+		r.equal(agent.Assistant, got.Message.Role)
+		r.equal("Nothing much, 朋友.", got.Message.Text)
+		r.equal(usage, got.Usage)
+
+		call := r.lastCall()
+		r.equal([]any{r.protocol, "sage", "Be brief.", 777}, []any{call.Protocol, call.Model, call.System, call.MaxTokens})
+		r.equal([]fakemodel.Message{{Role: agent.User, Text: "What is new?"}}, call.Messages)
+		r.equal([]string{"clock", "search", "Searches the web."}, []string{call.Tools[0].Name, call.Tools[1].Name, call.Tools[1].Description})
+		r.sent(`{"query":{"type":"string"},"limit":{"type":"integer"}}`)
+		for _, key := range []string{"temperature", "tool_choice", "effort", "thinking"} {
+			if strings.Contains(string(call.Body), key) {
+				r.Errorf("%s was sent unasked", key)
+			}
+		}
+	})
+}
+
+func TestTextIsPreviewedBeforeTheEnd(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		const text = "Here is the news."
+		end := make(chan struct{})
+		request := question()
+		request.OnText = func(soFar string) {
+			if soFar == "" || !strings.HasPrefix(text, soFar) {
+				r.Errorf("previewed %q", soFar)
+			}
+			if soFar == text {
+				close(end)
+			}
+		}
+		r.serve(fakemodel.Reply{Text: "<think>private</think>\n\n" + text + "\n", Hold: end})
+		r.equal(text, r.answer(request).Message.Text)
+	})
+}
+
+func TestThinkTags(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		for text, want := range map[string]string{
+			"\n<think>a</think><think>b</think> Yes.": "Yes.",
+			"Only the `closing` tag.\n</think>\nYes.": "Yes.",
+			"Qwen ends with `</think>`.":              "Qwen ends with `</think>`.",
+			"```\n</think>\n```":                      "```\n</think>\n```",
+			"It writes <think>this</think> first.":    "It writes <think>this</think> first.",
+			"So be it.</think>Yes.":                   "Yes.",
+			"The </think> tag ends it.":               "The </think> tag ends it.",
+			"<":                                       "<",
+		} {
+			r.equal(want, r.serve(fakemodel.Say(text)).answer(question()).Message.Text)
+		}
+	})
+}
+
+func TestToolCallsAndTheirReasoningGoBack(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		r.serve(
+			fakemodel.Reply{Thinking: "I should <look> & see.", Text: "Looking.", Calls: []agent.ToolCall{
+				{ID: "one", Name: "search", Arguments: `{"query":"新闻"}`}, {ID: "two", Name: "clock"},
+			}},
+			fakemodel.Reply{Thinking: "Once more.", Calls: []agent.ToolCall{{Name: "clock", Arguments: "{}"}}},
+			fakemodel.Say("Done."),
+		)
+		request := question()
+		first := r.answer(request).Message
+		calls := []agent.ToolCall{{ID: "one", Name: "search", Arguments: `{"query":"新闻"}`}, {ID: "two", Name: "clock", Arguments: "{}"}}
+		r.equal(calls, first.Calls)
+
+		request = r.carryOn(request, first)
+		request = r.carryOn(request, r.answer(request).Message)
+		r.equal("Done.", r.answer(request).Message.Text)
+
+		seen := r.lastCall().Messages
+		r.equal([]string{"Looking.", "I should <look> & see.", "Once more."}, []string{seen[1].Text, seen[1].Thinking, seen[3].Thinking})
+		r.equal([]agent.ToolResult{{CallID: "one", Text: "result of search"}, {CallID: "two", Text: "result of clock"}}, seen[2].Results)
+	})
+}
+
+func TestReasoningIsNotSentToAnotherModel(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		r.serve(fakemodel.Reply{Thinking: "Mine alone.", Calls: []agent.ToolCall{{ID: "a", Name: "clock", Arguments: "{}"}}}, fakemodel.Say("Done."))
+		request := r.carryOn(question(), r.answer(question()).Message)
+		r.name = "successor"
+		r.answer(request)
+		r.equal(fakemodel.Message{Role: agent.Assistant, Calls: []agent.ToolCall{{ID: "a", Name: "clock", Arguments: "{}"}}}, r.lastCall().Messages[1])
+	})
+}
+
+func TestBrokenArgumentsReachTheCallerAndDoNotSpoilTheTurn(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		message := r.serve(fakemodel.Use("search", `{"query":`), fakemodel.Say("Sorry.")).answer(question()).Message
+		r.equal(`{"query":`, message.Calls[0].Arguments)
+
+		request := r.carryOn(question(), message)
+		request.Messages[2].Results[0].Failed = true
+		r.answer(request)
+		if result := r.lastCall().Last().Results[0]; !result.Failed && !strings.HasPrefix(result.Text, "Error: ") {
+			r.Errorf("the failure is not marked: %+v", result)
+		}
+	})
+}
+
+func TestAnUntidyConversationIsMadeAcceptable(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		untidy := func() agent.Request {
+			return agent.Request{
+				System: " ",
+				Tools:  []agent.ToolSpec{{Name: "z", Parameters: json.RawMessage(`{"type":"object"}`)}, {Name: "a"}},
+				Messages: []agent.Message{
+					{Role: agent.User, Text: "Ann: hello"},
+					{Role: agent.Assistant, Text: " \n"},
+					{Role: agent.User, Text: "Bob: hi"},
+					{Role: agent.Assistant, Text: "One moment."},
+					{Role: agent.Assistant, Calls: []agent.ToolCall{{ID: "functions.a:0", Name: "a"}}},
+					{Role: agent.User, Text: "Ann: well?", Results: []agent.ToolResult{{CallID: "functions.a:0"}}},
+					{Role: agent.Assistant, Text: "Nothing yet."},
+				},
+			}
+		}
+		request := untidy()
+		r.serve(fakemodel.Say("Fine.")).answer(request)
+		seen := r.lastCall().Messages
+		r.equal([]string{"Ann: hello\n\nBob: hi", "One moment.", "Ann: well?"}, []string{seen[0].Text, seen[1].Text, seen[2].Text})
+		r.equal(untidy(), request)
+	})
+}
+
+func TestMissingUsageIsEstimated(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		got := r.serve(fakemodel.Reply{Text: "12345678你好", NoUsage: true}).answer(agent.Request{
+			Messages: []agent.Message{{Role: agent.User, Text: strings.Repeat("word", 99)}},
+		})
+		r.equal(agent.Usage{Input: 100, Output: 4, Estimated: true}, got.Usage)
+	})
+}
+
+func TestAVeryLongEvent(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		text := strings.Repeat("x", 50*70_000) // each of the fake's 50 chunks passes bufio's 64 KiB
+		r.equal(len(text), len(r.serve(fakemodel.Say(text)).answer(question()).Message.Text))
+	})
+}
+
+func TestTheEnvironmentIsIgnored(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		decoy := fakemodel.Start(r.T, fakemodel.InOrder(fakemodel.Say("Wrong server.")))
+		token := filepath.Join(r.TempDir(), "token")
+		if err := os.WriteFile(token, []byte(fakemodel.Key), 0o600); err != nil {
+			r.Fatal(err)
+		}
+		for name, value := range map[string]string{
+			"OPENAI_API_KEY": fakemodel.Key, "OPENAI_ADMIN_KEY": fakemodel.Key, "OPENAI_BASE_URL": decoy.URL,
+			"OPENAI_ORG_ID": "ambient", "OPENAI_PROJECT_ID": "ambient", "OPENAI_CUSTOM_HEADERS": "X-Extra: ambient",
+			"ANTHROPIC_API_KEY": fakemodel.Key, "ANTHROPIC_AUTH_TOKEN": fakemodel.Key, "ANTHROPIC_BASE_URL": decoy.URL,
+			"ANTHROPIC_CUSTOM_HEADERS": "X-Extra: ambient", "ANTHROPIC_WORKSPACE_ID": "ambient",
+			"ANTHROPIC_PROFILE": "missing", "ANTHROPIC_CONFIG_DIR": r.TempDir(), "ANTHROPIC_IDENTITY_TOKEN_FILE": token,
+		} {
+			r.Setenv(name, value)
+		}
+		r.serve(fakemodel.Say("Hello.")).answer(question())
+		for name, values := range r.lastCall().Header {
+			if strings.Contains(strings.Join(values, " "), "ambient") {
+				r.Errorf("%s came from the environment", name)
+			}
+		}
+		r.key = ""
+		r.fails(agent.Invalid, "check api_key")
+		r.equal(0, len(decoy.Calls()))
+	})
+}

@@ -1,0 +1,57 @@
+package modeltest
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/convene/convene/adapters/anthropic"
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/internal/fakemodel"
+)
+
+const messageStop = `{"type":"message_stop"}`
+
+func blockStart(index, fields string) string {
+	return `{"type":"content_block_start","index":` + index + `,"content_block":{` + fields + `}}`
+}
+
+func stopReason(reason string) string {
+	return `{"type":"message_delta","delta":{"stop_reason":"` + reason + `"}}`
+}
+
+func TestAnthropicReturnsHiddenThinkingInOrder(t *testing.T) {
+	r := newRig(t, fakemodel.Anthropic).serve(stream(
+		blockStart("0", `"type":"thinking","thinking":""`),
+		`{"type":"content_block_delta","index":0,"delta":{"type":"signature_delta","signature":"sig"}}`,
+		blockStart("1", `"type":"text","text":"\n"`),
+		blockStart("2", `"type":"redacted_thinking","data":"opaque"`),
+		blockStart("3", `"type":"tool_use","id":"a","name":"search","input":{"query":"x"}`),
+		stopReason("tool_use"), messageStop,
+	), fakemodel.Say("Done."))
+	r.answer(r.carryOn(question(), r.answer(question()).Message))
+	r.sent(`[{"signature":"sig","thinking":"","type":"thinking"},{"data":"opaque","type":"redacted_thinking"},{"id":"a","input":{"query":"x"}`)
+}
+
+func TestAnthropicStreamsThatAreNotFinished(t *testing.T) {
+	r, hi := newRig(t, fakemodel.Anthropic), blockStart("0", `"type":"text","text":"Hi"`)
+	r.serve(stream(hi, stopReason("end_turn"))).fails(agent.Transient, "cut off")
+	r.serve(stream(hi, messageStop)).fails(agent.Transient, "cut off")
+	r.serve(stream(hi, stopReason("pause_turn"), messageStop)).fails(agent.Transient, "pause_turn")
+	r.serve(stream(hi, stopReason("model_context_window_exceeded"), messageStop)).fails(agent.Overflow, "context")
+}
+
+func TestAnthropicOptions(t *testing.T) {
+	r := newRig(t, fakemodel.Anthropic).serve(fakemodel.Say("Hi"))
+	r.answer(question())
+	r.sent(`"cache_control":{"type":"ephemeral"}`, `"max_tokens":16000`)
+
+	model := anthropic.New(anthropic.Options{
+		BaseURL: strings.TrimSuffix(r.url, "/v1"), APIKey: r.key, Model: r.name, Version: "2023-06-01", ReasoningEffort: "low",
+	})
+	if _, err := model.Complete(t.Context(), question()); err != nil {
+		t.Fatal(err)
+	}
+	r.sent(`"output_config":{"effort":"low"}`)
+	r.equal("2023-06-01", r.lastCall().Header.Get("Anthropic-Version"))
+	r.equal(false, strings.Contains(string(r.lastCall().Body), "cache_control"))
+}

@@ -1,0 +1,4 @@
+// Package modeltest holds the tests of the model adapters: one suite that every
+// protocol passes, and each protocol's own cases. They share a package because
+// the SDKs are slow to link.
+package modeltest

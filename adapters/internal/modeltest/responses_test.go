@@ -1,0 +1,51 @@
+package modeltest
+
+import (
+	"testing"
+
+	"github.com/convene/convene/adapters/openai"
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/internal/fakemodel"
+)
+
+const completed = `{"type":"response.completed","response":{"status":"completed"}}`
+
+func TestResponsesReplaysItemsAsTheyCame(t *testing.T) {
+	r := newRig(t, fakemodel.Responses).serve(
+		fakemodel.Reply{Thinking: "Hm.", Text: "Looking.", Calls: []agent.ToolCall{{Name: "clock", Arguments: "{}"}}}, fakemodel.Say("Done."))
+	r.answer(r.carryOn(question(), r.answer(question()).Message))
+	r.sent(`"phase":"commentary"`, `"id":"reasoning_1_0"`, `"include":["reasoning.encrypted_content"]`, `"strict":false`)
+}
+
+func TestResponsesSeparatesMessages(t *testing.T) {
+	r := newRig(t, fakemodel.Responses).serve(stream(
+		`{"type":"response.output_text.delta","output_index":0,"delta":"First."}`,
+		`{"type":"response.output_text.delta","output_index":1,"delta":"Second."}`, completed,
+	))
+	r.equal("First.\n\nSecond.", r.answer(question()).Message.Text)
+}
+
+func TestResponsesWithOnlyALastEvent(t *testing.T) {
+	r := newRig(t, fakemodel.Responses).serve(stream(
+		`{"type":"response.completed","response":{"output":[{"type":"message","content":[{"type":"output_text","text":"Hi"}]}]}}`))
+	r.equal("Hi", r.answer(question()).Message.Text)
+}
+
+func TestResponsesStreamsThatAreNotFinished(t *testing.T) {
+	r := newRig(t, fakemodel.Responses)
+	r.serve(stream(`{"type":"response.output_item.done","item":{"type":"message","content":[{"type":"refusal","refusal":"I cannot."}]}}`, completed)).
+		fails(agent.Declined, "I cannot.")
+	r.serve(stream(`{"type":"response.output_item.done","item":{"type":"function_call","call_id":"a","name":"f","status":"incomplete"}}`, completed)).
+		fails(agent.Truncated, "limit")
+	r.serve(stream(`{"type":"error","code":"insufficient_quota","message":"Pay up."}`)).fails(agent.OutOfCredit, "Pay up.")
+	r.serve(stream(`{"type":"response.failed","response":{"error":{"code":"context_length_exceeded"}}}`)).fails(agent.Overflow, "does not fit")
+}
+
+func TestResponsesOptions(t *testing.T) {
+	r := newRig(t, fakemodel.Responses).serve(fakemodel.Say("Hi"))
+	model := openai.NewResponses(openai.Options{BaseURL: r.url, APIKey: r.key, Model: r.name, ReasoningEffort: "low"})
+	if _, err := model.Complete(t.Context(), question()); err != nil {
+		t.Fatal(err)
+	}
+	r.sent(`"reasoning":{"effort":"low"}`)
+}
