@@ -3,6 +3,7 @@ package discord
 import (
 	"context"
 	"encoding/json"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -224,6 +225,11 @@ func (l *listener) inRoom(ctx context.Context, guildID, channelID string, work f
 
 // handle can only log a failure: Discord sends no event a second time.
 func (l *listener) handle(ctx context.Context, event chat.Event) chat.Response {
+	defer func() { // one bad event must not take every room down
+		if cause := recover(); cause != nil {
+			l.log.Error("a handler panicked", "cause", cause, "stack", string(debug.Stack()))
+		}
+	}()
 	response, err := l.handler.Handle(ctx, event)
 	if err != nil {
 		l.log.Error("an event was not saved", "error", err)

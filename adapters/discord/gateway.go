@@ -23,14 +23,27 @@ const longestBackoff = 90 * time.Second
 
 const tokenFix = "copy a new one from the Bot page at https://discord.com/developers/applications into DISCORD_TOKEN or discord.token"
 
+const badToken = 4004
+
 // finalCloses are the close codes after which connecting again cannot help.
 var finalCloses = map[int]string{
-	4004: "the Discord token was refused: " + tokenFix,
-	4010: "the bot's shard was refused by Discord: upgrade Convene",
-	4011: "the bot is in too many Discord servers for one connection: keep it under 2,500",
-	4012: "this version of the Discord gateway is no longer served: upgrade Convene",
-	4013: "the bot's intents were refused by Discord: upgrade Convene",
-	4014: "the bot may not read Discord messages: switch on Message Content Intent on its Bot page at https://discord.com/developers/applications",
+	badToken: "the Discord token was refused: " + tokenFix,
+	4010:     "the bot's shard was refused by Discord: upgrade Convene",
+	4011:     "the bot is in too many Discord servers for one connection: keep it under 2,500",
+	4012:     "this version of the Discord gateway is no longer served: upgrade Convene",
+	4013:     "the bot's intents were refused by Discord: upgrade Convene",
+	4014:     "the bot may not read Discord messages: switch on Message Content Intent on its Bot page at https://discord.com/developers/applications",
+}
+
+// closeCode is the code with which Discord turned a connection away, or zero.
+func closeCode(err error) int {
+	if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
+		return closed.Code
+	}
+	if refused, ok := errors.AsType[*discordgo.RESTError](err); ok && refused.Response.StatusCode == http.StatusUnauthorized {
+		return badToken // on asking for the gateway's address
+	}
+	return 0
 }
 
 // gateway keeps a connection to Discord's event stream. It does its own
@@ -53,9 +66,9 @@ func (g *gateway) run(ctx context.Context, events chan<- *discordgo.Event) error
 		if ctx.Err() != nil {
 			break
 		}
-		if closed, ok := errors.AsType[*websocket.CloseError](err); ok && finalCloses[closed.Code] != "" {
+		if fix := finalCloses[closeCode(err)]; fix != "" {
 			s.abandon()
-			return errors.New(finalCloses[closed.Code])
+			return errors.New(fix)
 		}
 		// A session that got nowhere may be dead or stuck. Starting afresh also
 		// brings out the close code, which discordgo reports only while opening.

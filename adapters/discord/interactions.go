@@ -49,15 +49,11 @@ func (l *listener) translate(ctx context.Context, i interaction) (chat.Event, er
 	if err != nil {
 		return nil, err
 	}
-	action := chat.ActionID(i.Data.CustomID)
 	switch i.Type {
 	case discordgo.InteractionApplicationCommand:
 		return l.command(ctx, origin, i), nil
 	case discordgo.InteractionMessageComponent:
-		if len(i.Data.Values) > 0 {
-			action = chat.ActionID(i.Data.Values[0])
-		}
-		return chat.Click{Origin: origin, ID: i.ID, Action: action}, nil
+		return chat.Click{Origin: origin, ID: i.ID, Action: i.action()}, nil
 	case discordgo.InteractionModalSubmit:
 		values := map[string]string{}
 		for _, c := range flatten(i.Data.Components) {
@@ -65,7 +61,7 @@ func (l *listener) translate(ctx context.Context, i interaction) (chat.Event, er
 				values[c.CustomID] = c.Value
 			}
 		}
-		return chat.Submit{Origin: origin, ID: i.ID, Action: action, Values: values}, nil
+		return chat.Submit{Origin: origin, ID: i.ID, Action: i.action(), Values: values}, nil
 	case discordgo.InteractionApplicationCommandAutocomplete:
 		suggest := chat.Suggest{Origin: origin, Command: i.Data.Name}
 		for _, o := range i.Data.Options {
@@ -76,6 +72,14 @@ func (l *listener) translate(ctx context.Context, i interaction) (chat.Event, er
 		return suggest, nil
 	}
 	return nil, fmt.Errorf("unknown interaction type %d", i.Type)
+}
+
+// action is that of the menu's choice, or else of the button or form.
+func (i interaction) action() chat.ActionID {
+	if len(i.Data.Values) > 0 {
+		return chat.ActionID(i.Data.Values[0])
+	}
+	return chat.ActionID(i.Data.CustomID)
 }
 
 func (l *listener) origin(ctx context.Context, i interaction) (origin chat.Origin, err error) {
@@ -153,10 +157,7 @@ func (a answerer) belatedly(ctx context.Context, r chat.Response) error {
 		private = private[1:]
 	case a.to.Type == discordgo.InteractionMessageComponent && r.Form != nil:
 		// Only a first answer can open a form, so offer the same click again.
-		again := chat.Button{Action: chat.ActionID(a.to.Data.CustomID), Label: r.Form.Title, Tone: chat.Active}
-		if len(a.to.Data.Values) > 0 {
-			again.Action = chat.ActionID(a.to.Data.Values[0])
-		}
+		again := chat.Button{Action: a.to.action(), Label: r.Form.Title, Tone: chat.Active}
 		private = append(private, privateParts(&chat.Message{Buttons: []chat.Button{again}})...)
 	}
 	return a.followUp(ctx, private)

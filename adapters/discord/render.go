@@ -22,14 +22,14 @@ var toneColors = map[chat.Tone]int{
 	chat.Bad:       0xda373c,
 }
 
-// payload is a message as it is sent. Its content, embeds and components are
-// always present, so that an edit replaces all three.
+// payload is a message as it is sent. Its content, embeds, components and
+// flags are always present, so that an edit replaces them all.
 type payload struct {
 	Content         string                           `json:"content"`
 	Embeds          []discordgo.MessageEmbed         `json:"embeds"`
 	Components      []discordgo.ActionsRow           `json:"components"`
 	AllowedMentions discordgo.MessageAllowedMentions `json:"allowed_mentions"`
-	Flags           discordgo.MessageFlags           `json:"flags,omitempty"`
+	Flags           discordgo.MessageFlags           `json:"flags"`
 	Attachments     []upload                         `json:"attachments,omitempty"` // left out, an edit keeps the old ones
 
 	// From the bot alone.

@@ -1,0 +1,22 @@
+package discord_test
+
+import (
+	"testing"
+
+	"github.com/convene/convene/adapters/discord"
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/internal/chattest"
+	"github.com/convene/convene/internal/fakediscord"
+)
+
+func TestConformance(t *testing.T) {
+	t.Parallel()
+	chattest.Run(t, func(t *testing.T) (chat.Platform, chattest.Stage) {
+		server := fakediscord.New(t)
+		platform, err := discord.New(discord.Options{Token: fakediscord.Token, APIURL: server.APIURL()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return platform, server
+	})
+}

@@ -1,0 +1,6 @@
+package discord
+
+import "time"
+
+// SetOpenTimeout shortens the wait for a session. Call it before Run.
+func (p *Platform) SetOpenTimeout(d time.Duration) { p.gateway.openTimeout = d }

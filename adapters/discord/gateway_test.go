@@ -1,0 +1,99 @@
+package discord_test
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/internal/chattest"
+	"github.com/convene/convene/internal/fakediscord"
+)
+
+func (r *rig) endsWith(err error, fix string) {
+	r.Helper()
+	if err == nil || !strings.Contains(err.Error(), fix) || strings.Contains(err.Error(), "\n") {
+		r.Fatalf("Run returned %v, want one line with %q", err, fix)
+	}
+	r.keepsSecrets(err.Error())
+}
+
+func TestBadTokenEndsRun(t *testing.T) {
+	r := newRig(t)
+	r.build("a-wrong-secret")
+	r.endsWith(r.platform.Run(t.Context(), nil, r.events), "DISCORD_TOKEN")
+
+	r.ReplyOnce("GET /gateway", fakediscord.Reply{Status: http.StatusUnauthorized})
+	r.build(fakediscord.Token)
+	r.endsWith(r.platform.Run(t.Context(), nil, r.events), "DISCORD_TOKEN")
+}
+
+func TestPastedTokenIsTidied(t *testing.T) {
+	r := newRig(t)
+	r.build(" Bot " + fakediscord.Token + "\n")
+	r.run(nil)
+	equal(t, "text", r.say(r.Channel(), "hello").Text, "hello")
+}
+
+func TestMissingIntentEndsRun(t *testing.T) {
+	r := newRig(t)
+	r.DenyMessageContent()
+	r.endsWith(r.platform.Run(t.Context(), nil, r.events), "Message Content Intent")
+}
+
+// discordgo hides a close code that comes after a failed attempt to resume.
+func TestIntentSwitchedOffLaterEndsRun(t *testing.T) {
+	r := newRig(t)
+	ended := make(chan error)
+	go func() { ended <- r.platform.Run(t.Context(), nil, r.events) }()
+	await[chat.Connected](r, nil)
+	r.DenyMessageContent()
+	r.endsWith(<-ended, "Message Content Intent")
+}
+
+func TestResumeReplaysWhatWasMissed(t *testing.T) {
+	r := running(t)
+	r.AskToReconnect()
+	equal(t, "text", r.say(r.Channel(), "while away").Text, "while away")
+	r.AwaitConnection()
+	r.say(r.Channel(), "back again")
+	equal(t, "messages", len(chattest.Events[chat.Said](r.events)), 2)
+	equal(t, "Connected events", len(chattest.Events[chat.Connected](r.events)), 2)
+}
+
+func TestExpiredSessionIsReplaced(t *testing.T) {
+	r := running(t)
+	r.GreetWithClose(4009)
+	r.Disconnect()
+	r.AwaitConnection()
+	r.say(r.Channel(), "back again")
+	equal(t, "Connected events", len(chattest.Events[chat.Connected](r.events)), 2)
+}
+
+func TestStuckOpenIsAbandoned(t *testing.T) {
+	r := newRig(t)
+	r.platform.SetOpenTimeout(2 * time.Second)
+	r.GreetWithReconnect()
+	r.run(nil)
+	contains(t, r.log.String(), "no session after")
+}
+
+func TestOutageAtStartIsRetried(t *testing.T) {
+	r := newRig(t)
+	r.ReplyOnce("GET /gateway", fakediscord.Reply{Status: http.StatusBadGateway})
+	r.ReplyOnce("PUT /applications", fakediscord.Reply{Status: http.StatusInternalServerError})
+	r.run(chattest.Commands())
+	r.Command(alice, r.Channel(), "agents", "")
+	equal(t, "command", await[chat.Command](r, nil).Name, "agents")
+}
+
+func TestPostBeforeRunIsUnavailable(t *testing.T) {
+	r := newRig(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := r.platform.Post(ctx, r.address(r.Channel(), chat.Message{Text: "early"}))
+	r.failsAs(err, chat.Unavailable)
+	equal(t, "calls", r.Calls(""), 0)
+}

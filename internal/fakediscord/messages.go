@@ -1,0 +1,299 @@
+package fakediscord
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/convene/convene/internal/chattest"
+)
+
+const (
+	commandReply  = 20
+	threadStarter = 21
+)
+
+type message struct {
+	ID            string       `json:"id"`
+	Type          int          `json:"type"`
+	ChannelID     string       `json:"channel_id"`
+	Author        user         `json:"author"`
+	WebhookID     string       `json:"webhook_id,omitempty"`
+	ApplicationID string       `json:"application_id,omitempty"`
+	Timestamp     time.Time    `json:"timestamp"`
+	Edited        *time.Time   `json:"edited_timestamp"`
+	Flags         int          `json:"flags"`
+	Content       string       `json:"content"`
+	Embeds        []embed      `json:"embeds"`
+	Components    []component  `json:"components"`
+	Attachments   []attachment `json:"attachments"`
+	Mentions      []user       `json:"mentions"`
+
+	nonce     string
+	avatarURL string
+	privateTo chattest.Actor
+	pinged    []chattest.Actor
+	deleted   bool
+}
+
+type attachment struct {
+	ID       string `json:"id"`
+	Filename string `json:"filename"`
+
+	data string
+}
+
+func (m *message) convenes() bool { return m.Author.ID == botID || m.ApplicationID == botID }
+
+func (m *message) public() bool { return !m.deleted && m.privateTo == "" }
+
+func (s *Server) newMessage(c *channel, author user) *message {
+	id, at := s.snowflake()
+	return &message{ID: id, ChannelID: c.ID, Author: author, Timestamp: at}
+}
+
+func (s *Server) find(channelID, id string) *message {
+	for _, m := range s.messages {
+		if m.ID == id && m.ChannelID == channelID && m.public() {
+			return m
+		}
+	}
+	return nil
+}
+
+// publish adds a message. A new post reopens an archived thread.
+func (s *Server) publish(m *message) {
+	s.messages = append(s.messages, m)
+	if m.public() {
+		s.setArchived(s.channels[m.ChannelID], false)
+		s.announce("MESSAGE_CREATE", m)
+	}
+}
+
+// announce sends a message with the fields that only the gateway adds.
+func (s *Server) announce(name string, m *message) {
+	live := struct {
+		*message
+		GuildID string  `json:"guild_id,omitempty"`
+		Member  *member `json:"member,omitempty"`
+	}{message: m, GuildID: s.channels[m.ChannelID].GuildID}
+	if who, ok := actorOf(m.Author.ID); ok && live.GuildID != "" {
+		live.Member = memberOf(who)
+	}
+	if m.convenes() || m.Type == threadStarter || name == "MESSAGE_UPDATE" && m.Edited == nil {
+		s.dispatch(name, live)
+	} else {
+		s.dispatchDeed(name, live)
+	}
+}
+
+func (s *Server) markEdited(m *message) {
+	_, now := s.snowflake()
+	m.Edited = &now
+	if m.public() {
+		s.announce("MESSAGE_UPDATE", m)
+	}
+}
+
+func (s *Server) remove(m *message) {
+	if m.public() {
+		gone := object{"id": m.ID, "channel_id": m.ChannelID}
+		if guild := s.channels[m.ChannelID].GuildID; guild != "" {
+			gone["guild_id"] = guild
+		}
+		s.dispatch("MESSAGE_DELETE", gone)
+	}
+	m.deleted = true
+}
+
+// apply lays a draft over one of Convene's messages, unless Discord would refuse the result.
+func (s *Server) apply(m *message, d draft) error {
+	next := *m
+	if d.Content != nil {
+		next.Content = strings.TrimSpace(*d.Content)
+	}
+	if d.Embeds != nil {
+		next.Embeds = *d.Embeds
+		for i := range next.Embeds {
+			next.Embeds[i].Type = "rich"
+		}
+	}
+	if d.Components != nil {
+		next.Components = *d.Components
+	}
+	if d.Flags != nil {
+		next.Flags = next.Flags&flagEphemeral | *d.Flags&^flagEphemeral
+	}
+	if d.Attachments != nil { // old files that it does not list are dropped
+		next.Attachments = nil
+	}
+	for _, f := range d.files {
+		next.Attachments = append(next.Attachments, attachment{s.newID(), f.name, f.data})
+	}
+
+	allowed := cmp.Or(d.AllowedMentions, &allowedMentions{Parse: []string{"users", "roles", "everyone"}})
+	err := cmp.Or(
+		between("the content", next.Content, 0, 2000),
+		between("the nonce", d.Nonce, 0, 25),
+		checkEmbeds(next.Embeds),
+		checkRows(next.Components, button, selectMenu),
+		checkFiles(d.files),
+		allowed.check())
+	switch {
+	case err != nil:
+		return err
+	case next.Content == "" && len(next.Embeds)+len(next.Components)+len(next.Attachments) == 0:
+		return &refusal{status: http.StatusBadRequest, Code: 50006, Message: "Cannot send an empty message", fault: true}
+	case next.Flags&flagSuppressEmbeds != 0 && len(next.Embeds) > 0:
+		s.fault("a message hides its own embeds")
+	}
+	*m = next
+	s.ping(m, *allowed)
+	return nil
+}
+
+var mentionToken = regexp.MustCompile(`<@([!&]?)(\d+)>|@everyone|@here`)
+
+// ping takes the worst view: a mention counts in code, and in an edit.
+func (s *Server) ping(m *message, allowed allowedMentions) {
+	for _, match := range mentionToken.FindAllStringSubmatch(m.Content, -1) {
+		kind, listed, id := "users", allowed.Users, match[2]
+		if id == "" {
+			kind, listed = "everyone", nil
+		} else if match[1] == "&" {
+			kind, listed = "roles", allowed.Roles
+		}
+		if !slices.Contains(allowed.Parse, kind) && !slices.Contains(listed, id) {
+			continue
+		}
+		if kind != "users" {
+			s.fault("a message pinged %s", match[0])
+		} else if who, ok := actorOf(id); ok && !slices.Contains(m.pinged, who) {
+			m.pinged = append(m.pinged, who)
+		}
+	}
+}
+
+func (s *Server) createMessage(r *request) (any, error) {
+	d, err := r.draft()
+	if err != nil {
+		return nil, err
+	}
+	needed := SendMessages
+	if c := s.channels[r.PathValue("channel")]; c != nil && c.Thread != nil {
+		needed = SendInThreads
+	}
+	if d.Embeds != nil && len(*d.Embeds) > 0 {
+		needed |= EmbedLinks
+	}
+	if len(d.files) > 0 {
+		needed |= AttachFiles
+	}
+	c, err := s.reach(r, needed)
+	if err != nil {
+		return nil, err
+	}
+	if d.ephemeral() {
+		return nil, invalid("an ephemeral message outside an interaction")
+	}
+	for _, earlier := range s.messages {
+		switch {
+		case !d.EnforceNonce || d.Nonce == "" || earlier.nonce != d.Nonce:
+		case earlier.deleted:
+			return nil, errUnknownMessage
+		default:
+			return earlier, nil
+		}
+	}
+	m := s.newMessage(c, cast[chattest.Convene])
+	m.nonce = d.Nonce
+	if err := s.apply(m, d); err != nil {
+		return nil, err
+	}
+	s.publish(m)
+	return m, nil
+}
+
+func (s *Server) reachMessage(r *request, needed Permission) (*message, error) {
+	c, err := s.reach(r, needed)
+	if err != nil {
+		return nil, err
+	}
+	if m := s.find(c.ID, r.PathValue("message")); m != nil {
+		return m, nil
+	}
+	return nil, errUnknownMessage
+}
+
+func (s *Server) getMessage(r *request) (any, error) { return s.reachMessage(r, ReadMessageHistory) }
+
+func (s *Server) editMessage(r *request) (any, error) {
+	m, err := s.reachMessage(r, ViewChannel)
+	if err != nil {
+		return nil, err
+	}
+	if m.Author.ID != botID {
+		return nil, &refusal{status: http.StatusForbidden, Code: 50005, Message: "Cannot edit a message authored by another user", fault: true}
+	}
+	return s.edit(r, m)
+}
+
+func (s *Server) edit(r *request, m *message) (any, error) {
+	if s.channels[m.ChannelID].archived() {
+		return nil, errArchived
+	}
+	d, err := r.draft()
+	if err == nil {
+		err = s.apply(m, d)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.markEdited(m)
+	return m, nil
+}
+
+func (s *Server) deleteMessage(r *request) (any, error) {
+	m, err := s.reachMessage(r, ViewChannel)
+	if err != nil {
+		return nil, err
+	}
+	if m.Author.ID != botID {
+		return nil, errMissingPermissions // it would take Manage Messages
+	}
+	s.remove(m)
+	return nil, nil
+}
+
+func (s *Server) listMessages(r *request) (any, error) {
+	c, err := s.reach(r, ViewChannel)
+	if err != nil {
+		return nil, err
+	}
+	query := r.URL.Query()
+	limit := number(cmp.Or(query.Get("limit"), "50"))
+	if limit < 1 || limit > 100 || query.Has("after") || query.Has("around") {
+		return nil, invalid("only before and a limit of up to 100 are served, not %q", r.URL.RawQuery)
+	}
+	page := []*message{}
+	if s.permissionsIn(c)&ReadMessageHistory == 0 {
+		return page, nil
+	}
+	for _, m := range slices.Backward(s.messages) {
+		early := !query.Has("before") || number(m.ID) < number(query.Get("before"))
+		if m.ChannelID == c.ID && m.public() && early && int64(len(page)) < limit {
+			page = append(page, m)
+		}
+	}
+	return page, nil
+}
+
+// number is zero for what is not one.
+func number(s string) int64 {
+	n, _ := strconv.ParseInt(s, 10, 64)
+	return n
+}
