@@ -54,7 +54,7 @@ func (s *session) persist(ctx context.Context, activity, fix string, attempt fun
 	for delay := minRedial; ctx.Err() == nil; delay = min(2*delay, maxRedial) {
 		began := time.Now()
 		err := attempt(ctx)
-		if err == nil || ctx.Err() != nil {
+		if err == nil || errors.Is(err, context.Canceled) {
 			break
 		}
 		failure, neverReached := failed(activity, err), s.read.me == identity{}
