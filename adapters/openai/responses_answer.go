@@ -33,7 +33,7 @@ func (a *responsesAnswer) finish(last responses.ResponseStreamEventUnion) error 
 		Cached: int(response.Usage.InputTokensDetails.CachedTokens),
 		Output: int(response.Usage.OutputTokens),
 	}
-	switch reason := string(response.IncompleteDetails.Reason); {
+	switch reason := response.IncompleteDetails.Reason; {
 	case last.Type == "response.failed" || response.Status == "failed":
 		return modelcall.Reported(response.Error.RawJSON())
 	case reason == "max_output_tokens":

@@ -87,7 +87,8 @@ var syntaxHints = []struct {
 	fix  string
 }{
 	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
-	{regexp.MustCompile(`^ *[\x{A0}\x{3000}]`), "indent with plain spaces; this line has a wide or non-breaking one"},
+	{regexp.MustCompile(`^[ -]*(\w+:)?[\x{A0}\x{3000}]`), "replace the wide or non-breaking spaces on this line with plain ones"},
+	{regexp.MustCompile("^```"), "remove the ``` lines around the text"},
 	{regexp.MustCompile(`^[\s-]*\w+：`), `follow the key with ": ", not a full-width colon`},
 	{regexp.MustCompile(`[\[{](.*[:,])?\s*\$\{`), `inside { } or [ ], put "${NAME}" in quotes`},
 	{regexp.MustCompile(`^\s*\w+:\S`), "put a space after the colon"},

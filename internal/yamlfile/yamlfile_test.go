@@ -75,6 +75,8 @@ var mistakes = map[string]string{
 	"tags: [a: s3cret]":                   `tags[0]: expected a single value`,
 	"title:\n  a: s3cret":                 `title: expected a single value`,
 	"title:\n  a:\n":                      `title: expected a single value`,
+	"title:\u00a0s3cret\nheat: 1":         `non-breaking`,
+	"```yaml\ntitle: a\n```":              "remove the ``` lines",
 	"tags: s3cret":                        `r.yaml:1: tags: expected a list`,
 	"title: [s3cret]":                     `title: expected a single value`,
 	"named: s3cret":                       `named: expected "key: value" pairs`,

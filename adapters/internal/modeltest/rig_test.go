@@ -66,7 +66,7 @@ func (r *rig) answer(request agent.Request) agent.Response {
 }
 
 // fails expects a failure whose message contains words.
-func (r *rig) fails(want agent.Failure, words string) (agent.Response, *agent.Error) {
+func (r *rig) fails(want agent.Failure, words string) (agent.Response, agent.Error) {
 	r.Helper()
 	response, err := r.model().Complete(r.Context(), question())
 	failure, ok := errors.AsType[*agent.Error](err)
@@ -80,7 +80,7 @@ func (r *rig) fails(want agent.Failure, words string) (agent.Response, *agent.Er
 		r.Errorf("not fit for chat: %q", failure.Message)
 	}
 	r.equal(agent.Message{}, response.Message)
-	return response, failure
+	return response, *failure
 }
 
 func (r *rig) equal(want, got any) {
