@@ -34,6 +34,7 @@ type Cue struct {
 	Agent string
 	Job   string
 	Topic string
+	Among []string // what the job chooses among, such as the workers to give tasks to
 }
 
 // Role is who a Message is from.

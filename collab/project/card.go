@@ -16,6 +16,9 @@ type Card struct {
 	Reviewer    string   `json:"reviewer" yaml:"reviewer"`
 	Phases      Briefs   `json:"phases" yaml:"phases"`
 	QualityBar  []string `json:"quality_bar" yaml:"quality_bar"`
+
+	// DescriptionIn translates the description, by language code.
+	DescriptionIn map[string]string `json:"-" yaml:"description_in"`
 }
 
 // Briefs are a card's instructions for each phase.

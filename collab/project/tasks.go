@@ -136,10 +136,10 @@ func names(entries board.Board) []string {
 
 // EditTask is a person's change to a task. A task that is under way starts again.
 type EditTask struct {
-	By      collab.Actor
-	Task    board.EntryID
-	Rev     int // of the board that the person was looking at
-	Patch   board.Patch
+	By    collab.Actor
+	Task  board.EntryID
+	Rev   int // of the board that the person was looking at
+	Patch board.Patch
 }
 
 // Apply implements [collab.Action].

@@ -1,0 +1,126 @@
+package persistence
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"gorm.io/gorm"
+
+	"github.com/convene/convene/collab"
+)
+
+// ErrClaimLost means that another process has taken over a piece of work.
+var ErrClaimLost = errors.New("another process has taken over")
+
+// workFormat is the version of the JSON in claims and jobs.
+const workFormat = 1
+
+// Work is a turn to take or, if Run is empty, a thread's outbox to send.
+type Work struct {
+	Format int             `json:"format"`
+	Thread collab.ThreadID `json:"thread"`
+	Run    collab.RunID    `json:"run,omitempty"`
+	Turn   collab.TurnRef  `json:"turn,omitzero"`
+}
+
+func (w Work) key() string {
+	if w.Run == "" {
+		return "send " + string(w.Thread)
+	}
+	return fmt.Sprintf("turn %s %d %d", w.Run, w.Turn.ID, w.Turn.Attempt)
+}
+
+// Claim is work that this process owns until it calls [Tx.Release]. The commit
+// that calls for work also claims it, so the work starts at once, and is found
+// again if the process dies.
+type Claim struct {
+	Work
+	Resumed bool            // some of it may have been done already
+	Note    json.RawMessage // from [Tx.Annotate]
+	Wake    <-chan struct{} // signals that there is more to do
+}
+
+type claimRow struct {
+	Key       string `gorm:"primaryKey"`
+	Owner     string
+	Queued    bool
+	Cancelled bool
+	Work      string
+	Note      string
+}
+
+func (claimRow) TableName() string { return "claims" }
+
+// StartTurn has a turn taken once the transaction commits.
+func (tx *Tx) StartTurn(run *collab.Run, turn collab.TurnRef) error {
+	return tx.claim(Work{Thread: run.Thread, Run: run.ID, Turn: turn})
+}
+
+// CancelTurn interrupts a turn, in whichever process is taking it.
+func (tx *Tx) CancelTurn(run collab.RunID, turn collab.TurnRef) error {
+	key := Work{Run: run, Turn: turn}.key()
+	tx.afterCommit = append(tx.afterCommit, func() { tx.store.crew.interrupt(key) })
+	return tx.db.Exec("UPDATE claims SET cancelled = ? WHERE key = ?", true, key).Error
+}
+
+func (tx *Tx) claimLane(thread collab.ThreadID) error {
+	if tx.lanes[thread] {
+		return nil
+	}
+	tx.lanes[thread] = true
+	return tx.claim(Work{Thread: thread})
+}
+
+// claim leaves work that already has an owner with it. Either way it locks the
+// row, so the owner cannot release it without seeing what this transaction adds.
+func (tx *Tx) claim(work Work) error {
+	work.Format = workFormat
+	body, err := json.Marshal(work)
+	if err != nil {
+		return err
+	}
+	const upsert = `INSERT INTO claims (key, owner, queued, cancelled, work, note) VALUES (?, ?, ?, ?, ?, '')
+		ON CONFLICT (key) DO UPDATE SET work = excluded.work RETURNING owner, queued`
+	var row claimRow
+	if err := tx.db.Raw(upsert, work.key(), tx.store.id, false, false, string(body)).Scan(&row).Error; err != nil {
+		return err
+	}
+	if row.Owner == tx.store.id && !row.Queued {
+		tx.afterCommit = append(tx.afterCommit, func() { tx.store.start(Claim{Work: work}) })
+	}
+	return nil
+}
+
+func (s *Store) ownClaim(db *gorm.DB, work Work) (claimRow, error) {
+	var rows []claimRow
+	err := db.Where("key = ? AND owner = ? AND queued = ?", work.key(), s.id, false).Find(&rows).Error
+	if err == nil && len(rows) == 0 {
+		err = ErrClaimLost
+	}
+	return one(rows, err)
+}
+
+// Hold fails with [ErrClaimLost] unless this process still owns the work, and
+// keeps it from being taken over before the commit.
+func (tx *Tx) Hold(claim Claim) error {
+	_, err := tx.store.ownClaim(tx.locking(), claim.Work)
+	return err
+}
+
+// Annotate keeps a note with a claim, for whoever resumes it.
+func (tx *Tx) Annotate(claim Claim, note json.RawMessage) error {
+	return owned(tx.db.Exec("UPDATE claims SET note = ? WHERE key = ? AND owner = ?", string(note), claim.key(), tx.store.id))
+}
+
+// Release ends a piece of work. It fails as [Tx.Hold] does.
+func (tx *Tx) Release(claim Claim) error {
+	return owned(tx.db.Exec("DELETE FROM claims WHERE key = ? AND owner = ?", claim.key(), tx.store.id))
+}
+
+func owned(result *gorm.DB) error {
+	if result.Error == nil && result.RowsAffected == 0 {
+		return ErrClaimLost
+	}
+	return result.Error
+}

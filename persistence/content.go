@@ -1,0 +1,107 @@
+package persistence
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"gorm.io/gorm"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+)
+
+// Records is a run's content, as [collab.Records]. Check Err after using it.
+type Records struct {
+	db  *gorm.DB
+	run collab.RunID
+	err error
+}
+
+// Records returns a reader of one run's content.
+func (r Reader) Records(run collab.RunID) *Records { return &Records{db: r.db, run: run} }
+
+// Err reports every read that failed.
+func (r *Records) Err() error { return r.err }
+
+func (r *Records) fail(what string, err error) {
+	if err != nil {
+		r.err = errors.Join(r.err, fmt.Errorf("reading %s of run %s: %w", what, r.run, err))
+	}
+}
+
+func (r *Records) entries(query *gorm.DB) []board.Entry {
+	entries, err := decodeAll[board.Entry](query.Table("board_versions").Where("run_id = ?", r.run))
+	r.fail("the board", err)
+	return entries
+}
+
+// Board implements [collab.Records].
+func (r *Records) Board() board.Board {
+	return r.entries(r.db.Where("latest = ?", true).Order("entry"))
+}
+
+// BoardAt implements [collab.Records].
+func (r *Records) BoardAt(rev int) board.Board {
+	const latest = "rev IN (SELECT max(rev) FROM board_versions WHERE run_id = ? AND rev <= ? GROUP BY entry)"
+	return r.entries(r.db.Where(latest, r.run, rev).Order("entry"))
+}
+
+// Versions returns every version of an entry, oldest first.
+func (r *Records) Versions(id board.EntryID) []board.Entry {
+	return r.entries(r.db.Where("entry = ?", id).Order("rev"))
+}
+
+// Output implements [collab.Records].
+func (r *Records) Output(id collab.OutputID) collab.Output {
+	output, err := one(decodeAll[collab.Output](r.db.Table("outputs").Where("run_id = ? AND number = ?", r.run, id)))
+	r.fail("an output", err)
+	return output
+}
+
+// AddVersion saves a new version of a board entry.
+func (tx *Tx) AddVersion(run collab.RunID, entry board.Entry) error {
+	body, err := json.Marshal(entry)
+	if err != nil {
+		return err
+	}
+	const retire = "UPDATE board_versions SET latest = ? WHERE run_id = ? AND latest = ? AND entry = ?"
+	if err := tx.db.Exec(retire, false, run, true, entry.ID).Error; err != nil {
+		return err
+	}
+	const insert = "INSERT INTO board_versions (run_id, rev, entry, latest, body) VALUES (?, ?, ?, ?, ?)"
+	return tx.db.Exec(insert, run, entry.Rev, entry.ID, true, string(body)).Error
+}
+
+// AddOutput saves an output.
+func (tx *Tx) AddOutput(run collab.RunID, output collab.Output) error {
+	body, err := json.Marshal(output)
+	if err != nil {
+		return err
+	}
+	return tx.db.Exec("INSERT INTO outputs (run_id, number, body) VALUES (?, ?, ?)", run, output.ID, string(body)).Error
+}
+
+// AddAudit appends to a run's audit trail.
+func (tx *Tx) AddAudit(run collab.RunID, entry collab.Audited) error {
+	body, err := json.Marshal(entry)
+	if err != nil {
+		return err
+	}
+	return tx.db.Exec("INSERT INTO audit_entries (run_id, body) VALUES (?, ?)", run, string(body)).Error
+}
+
+// Audit returns a run's audit trail, oldest first.
+func (r Reader) Audit(run collab.RunID) ([]collab.Audited, error) {
+	return decodeAll[collab.Audited](r.db.Table("audit_entries").Where("run_id = ?", run).Order("id"))
+}
+
+// AddJournalStep appends to a turn's journal. Steps are numbered from zero.
+func (tx *Tx) AddJournalStep(run collab.RunID, turn, step int, body json.RawMessage) error {
+	return tx.db.Exec("INSERT INTO journal_steps (run_id, turn, step, body) VALUES (?, ?, ?, ?)", run, turn, step, storable(string(body))).Error
+}
+
+// Journal returns the steps of a turn in order.
+func (r Reader) Journal(run collab.RunID, turn int) ([]json.RawMessage, error) {
+	return decodeAll[json.RawMessage](r.db.Table("journal_steps").Where("run_id = ? AND turn = ?", run, turn).Order("step"))
+}

@@ -1,0 +1,194 @@
+package persistence
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/convene/convene/collab"
+)
+
+// Workers do the work that commits call for. Turn and Send must release their
+// claim, or fail; after a failure or an interruption they are called again.
+type Workers struct {
+	Turn   func(context.Context, Claim) error
+	Send   func(context.Context, Claim) error
+	Remind func(context.Context, collab.RunID, collab.GateID) error
+}
+
+// crew runs one goroutine for each claim that this process holds.
+type crew struct {
+	mu      sync.Mutex
+	workers Workers
+	ctx     context.Context // nil unless the store is started
+	cancel  context.CancelFunc
+	shifts  map[string]*shift
+	idle    chan struct{} // closed while there are no shifts
+	running sync.WaitGroup
+}
+
+type shift struct {
+	wake      chan struct{}
+	again     bool // it was claimed anew while it was running
+	interrupt context.CancelFunc
+}
+
+// Start begins to take on work, including what a process that died left undone.
+func (s *Store) Start(ctx context.Context, workers Workers) error {
+	c := &s.crew
+	c.mu.Lock()
+	c.workers, c.shifts, c.idle = workers, map[string]*shift{}, make(chan struct{})
+	close(c.idle)
+	c.ctx, c.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	c.mu.Unlock()
+
+	if err := s.beat(ctx); err != nil {
+		return err
+	}
+	if err := s.reap(ctx); err != nil {
+		return err
+	}
+	if s.shared {
+		c.running.Go(func() { s.watch(c.ctx) })
+	}
+	return s.jobs.Start(context.WithoutCancel(ctx))
+}
+
+// Stop lets the work in hand go on until ctx ends, and leaves what remains to
+// the next process.
+func (s *Store) Stop(ctx context.Context) error {
+	final, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+	defer cancel()
+	err := s.jobs.Stop(final)
+	_ = s.crew.awaitIdle(ctx) // running out of time is what ctx is for
+	s.crew.mu.Lock()
+	s.crew.cancel()
+	s.crew.mu.Unlock()
+	s.crew.running.Wait()
+	return errors.Join(err, s.writer.WithContext(final).Exec("DELETE FROM processes WHERE id = ?", s.id).Error)
+}
+
+// Settle returns once no process has a turn to take or a message to send.
+func (s *Store) Settle(ctx context.Context) error {
+	for {
+		if err := s.crew.awaitIdle(ctx); err != nil {
+			return err
+		}
+		var claims int64
+		if err := s.readers.WithContext(ctx).Table("claims").Count(&claims).Error; err != nil || claims == 0 {
+			return err
+		}
+		// What is left is on its way here, or is another process's.
+		sleep(ctx, 5*time.Millisecond)
+	}
+}
+
+func (c *crew) awaitIdle(ctx context.Context) error {
+	c.mu.Lock()
+	idle := c.idle
+	c.mu.Unlock()
+	select {
+	case <-idle:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// start begins on a claim, or tells the goroutine that has it that there is more.
+func (s *Store) start(claim Claim) {
+	c, key := &s.crew, claim.key()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ctx == nil || c.ctx.Err() != nil {
+		return
+	}
+	if running, ok := c.shifts[key]; ok {
+		running.again = true
+		select {
+		case running.wake <- struct{}{}:
+		default:
+		}
+		return
+	}
+	if len(c.shifts) == 0 {
+		c.idle = make(chan struct{})
+	}
+	sh := &shift{wake: make(chan struct{}, 1), interrupt: func() {}}
+	c.shifts[key], claim.Wake = sh, sh.wake
+	c.running.Go(func() { s.work(sh, claim) })
+}
+
+func (c *crew) interrupt(key string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if sh, ok := c.shifts[key]; ok {
+		sh.interrupt()
+	}
+}
+
+func (s *Store) work(sh *shift, claim Claim) {
+	c := &s.crew
+	pause := 50 * time.Millisecond
+	for first := true; ; first = false {
+		ctx, interrupt := context.WithCancel(c.ctx)
+		c.mu.Lock()
+		sh.again, sh.interrupt = false, interrupt
+		c.mu.Unlock()
+
+		err := s.attempt(ctx, claim, first && !claim.Resumed)
+		interrupted := ctx.Err() != nil
+		interrupt()
+		claim.Resumed = err != nil && !errors.Is(err, ErrClaimLost)
+		if claim.Resumed && !interrupted {
+			s.log.Error("work failed, and will be tried again", "work", claim.key(), "error", err)
+			sleep(c.ctx, pause)
+			pause = min(2*pause, 30*time.Second)
+		}
+		if c.clockOff(sh, claim) {
+			return
+		}
+	}
+}
+
+// clockOff ends a shift, unless it has more to do.
+func (c *crew) clockOff(sh *shift, claim Claim) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ctx.Err() == nil && (sh.again || claim.Resumed) {
+		return false
+	}
+	if delete(c.shifts, claim.key()); len(c.shifts) == 0 {
+		close(c.idle)
+	}
+	return true
+}
+
+func (s *Store) attempt(ctx context.Context, claim Claim, fresh bool) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
+	if !fresh {
+		row, err := s.ownClaim(s.readers.WithContext(ctx), claim.Work)
+		if err != nil {
+			return err
+		}
+		claim.Note = []byte(row.Note)
+	}
+	if claim.Run == "" {
+		return s.crew.workers.Send(ctx, claim)
+	}
+	return s.crew.workers.Turn(ctx, claim)
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}

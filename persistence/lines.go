@@ -1,0 +1,126 @@
+package persistence
+
+import (
+	"encoding/json"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/convene/convene/collab"
+)
+
+// Speaker is the sort of author that a line has.
+type Speaker string
+
+// The speakers.
+const (
+	ByPerson Speaker = "person"
+	ByApp    Speaker = "app"
+	ByAgent  Speaker = "agent"
+)
+
+// Line is one message of a thread, as agents read it.
+type Line struct {
+	ID      int64         `json:"-"`
+	Message string        `json:"-"` // the platform's id; empty until an answer is posted
+	Speaker Speaker       `json:"-"`
+	User    collab.UserID `json:"-"`
+	At      time.Time     `json:"-"`
+
+	Name  string   `json:"name"`
+	Text  string   `json:"text"`
+	Files []string `json:"files,omitempty"`
+}
+
+type lineRow struct {
+	ID        int64
+	ThreadID  collab.ThreadID
+	Room      string
+	MessageID *string
+	ItemID    *int64
+	Speaker   Speaker
+	UserID    collab.UserID
+	At        int64
+	Body      string
+}
+
+func (lineRow) TableName() string { return "lines" }
+
+func findLines(query *gorm.DB) ([]Line, error) {
+	var rows []lineRow
+	if err := query.Order("at, id").Find(&rows).Error; err != nil {
+		return nil, err
+	}
+	lines := make([]Line, len(rows))
+	for i, row := range rows {
+		lines[i] = Line{ID: row.ID, Speaker: row.Speaker, User: row.UserID, At: time.Unix(0, row.At)}
+		if row.MessageID != nil {
+			lines[i].Message = *row.MessageID
+		}
+		if err := json.Unmarshal([]byte(row.Body), &lines[i]); err != nil {
+			return nil, err
+		}
+	}
+	return lines, nil
+}
+
+// Lines returns a thread's messages in order.
+func (r Reader) Lines(thread collab.ThreadID) ([]Line, error) {
+	return findLines(r.db.Where("thread_id = ?", thread))
+}
+
+// Line finds a message that Convene keeps.
+func (r Reader) Line(room collab.Room, message string) (Line, error) {
+	return one(findLines(r.db.Where("room = ? AND message_id = ?", roomKey(room), message)))
+}
+
+// OthersSpoke reports whether any person but this one has written in a thread.
+func (r Reader) OthersSpoke(thread collab.ThreadID, user collab.UserID) (bool, error) {
+	var ids []int64
+	err := r.db.Table("lines").Where("thread_id = ? AND speaker = ? AND user_id <> ?", thread, ByPerson, user).Limit(1).Pluck("id", &ids).Error
+	return len(ids) > 0, err
+}
+
+// AddLine keeps a message, unless the thread has it already.
+func (tx *Tx) AddLine(thread Thread, line Line) error {
+	body, err := json.Marshal(line)
+	if err != nil {
+		return err
+	}
+	return tx.db.Clauses(clause.OnConflict{DoNothing: true}).Create(&lineRow{
+		ThreadID: thread.ID, Room: roomKey(thread.Room), MessageID: &line.Message,
+		Speaker: line.Speaker, UserID: line.User, At: line.At.UnixNano(), Body: string(body),
+	}).Error
+}
+
+// AddAnswer keeps an agent's answer, which an outbox item will post. It goes
+// after the latest line, so that our clock is never compared with the platform's.
+func (tx *Tx) AddAnswer(run *collab.Run, item ItemID, agent, text string) error {
+	body, err := json.Marshal(Line{Name: agent, Text: text})
+	if err != nil {
+		return err
+	}
+	const insert = `INSERT INTO lines (thread_id, room, item_id, speaker, user_id, at, body)
+		VALUES (?, ?, ?, ?, '', (SELECT coalesce(max(at), 0) + 1 FROM lines WHERE thread_id = ?), ?)`
+	return tx.db.Exec(insert, run.Thread, roomKey(run.Room), item, ByAgent, run.Thread, string(body)).Error
+}
+
+// LinkAnswer notes which message an answer became.
+func (tx *Tx) LinkAnswer(item ItemID, message string) error {
+	return tx.db.Exec("UPDATE lines SET message_id = ? WHERE item_id = ?", message, item).Error
+}
+
+// EditLine replaces the words of a kept message.
+func (tx *Tx) EditLine(room collab.Room, line Line) error {
+	body, err := json.Marshal(line)
+	if err != nil {
+		return err
+	}
+	return tx.db.Exec("UPDATE lines SET body = ? WHERE room = ? AND message_id = ?", string(body), roomKey(room), line.Message).Error
+}
+
+// DeleteLine forgets a message.
+func (tx *Tx) DeleteLine(room collab.Room, message string) error {
+	return tx.db.Exec("DELETE FROM lines WHERE room = ? AND message_id = ?", roomKey(room), message).Error
+}

@@ -1,0 +1,132 @@
+-- Times are Unix nanoseconds. Content is JSON, which carries any text safely.
+-- A room is "platform/workspace/channel".
+
+CREATE TABLE runs (
+    id         TEXT PRIMARY KEY,
+    kind       TEXT NOT NULL,
+    room       TEXT NOT NULL,
+    thread_id  TEXT NOT NULL,
+    listed     BOOLEAN NOT NULL,
+    active     BOOLEAN NOT NULL,
+    waiting    BOOLEAN NOT NULL,
+    started_at BIGINT NOT NULL,
+    format     INTEGER NOT NULL,
+    state      TEXT NOT NULL,
+    flow       TEXT NOT NULL
+);
+CREATE INDEX runs_in_room ON runs (room, listed, started_at);
+CREATE INDEX runs_in_thread ON runs (thread_id, started_at);
+
+CREATE TABLE waits (
+    run_id  TEXT NOT NULL,
+    user_id TEXT NOT NULL,
+    PRIMARY KEY (run_id, user_id)
+);
+CREATE INDEX waits_for_user ON waits (user_id);
+
+CREATE TABLE outputs (
+    run_id TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    body   TEXT NOT NULL,
+    PRIMARY KEY (run_id, number)
+);
+
+CREATE TABLE board_versions (
+    run_id TEXT NOT NULL,
+    rev    INTEGER NOT NULL,
+    entry  INTEGER NOT NULL,
+    latest BOOLEAN NOT NULL,
+    body   TEXT NOT NULL,
+    PRIMARY KEY (run_id, rev)
+);
+CREATE INDEX board_latest ON board_versions (run_id, latest, entry);
+
+CREATE TABLE journal_steps (
+    run_id TEXT NOT NULL,
+    turn   INTEGER NOT NULL,
+    step   INTEGER NOT NULL,
+    body   TEXT NOT NULL,
+    PRIMARY KEY (run_id, turn, step)
+);
+
+CREATE TABLE audit_entries (
+    id     {{serial}},
+    run_id TEXT NOT NULL,
+    body   TEXT NOT NULL
+);
+CREATE INDEX audit_of_run ON audit_entries (run_id, id);
+
+CREATE TABLE threads (
+    id        TEXT PRIMARY KEY,
+    room      TEXT NOT NULL,
+    head      TEXT, -- null until the message that heads it is posted
+    opened_at BIGINT NOT NULL,
+    body      TEXT NOT NULL
+);
+CREATE INDEX threads_by_head ON threads (room, head);
+
+CREATE TABLE lines (
+    id         {{serial}},
+    thread_id  TEXT NOT NULL,
+    room       TEXT NOT NULL,
+    message_id TEXT, -- null until an agent's answer is posted
+    item_id    BIGINT,
+    speaker    TEXT NOT NULL,
+    user_id    TEXT NOT NULL,
+    at         BIGINT NOT NULL,
+    body       TEXT NOT NULL
+);
+CREATE INDEX lines_in_thread ON lines (thread_id, at);
+CREATE UNIQUE INDEX lines_by_message ON lines (room, message_id, thread_id);
+CREATE INDEX lines_by_item ON lines (item_id);
+
+CREATE TABLE outbox (
+    id         {{serial}},
+    thread_id  TEXT NOT NULL,
+    subject    TEXT NOT NULL,
+    due        BOOLEAN NOT NULL,
+    posted_at  BIGINT NOT NULL, -- by the platform's clock; 0 until then
+    parked     TEXT NOT NULL,   -- why it was given up, if it was
+    version    INTEGER NOT NULL,
+    created_at BIGINT NOT NULL,
+    payload    TEXT NOT NULL,
+    patch      TEXT NOT NULL,
+    progress   TEXT NOT NULL
+);
+CREATE INDEX outbox_due ON outbox (thread_id, posted_at, id) WHERE due;
+CREATE INDEX outbox_by_subject ON outbox (subject);
+
+CREATE TABLE claims (
+    key       TEXT PRIMARY KEY,
+    owner     TEXT NOT NULL,
+    queued    BOOLEAN NOT NULL, -- a job will hand it to a new owner
+    cancelled BOOLEAN NOT NULL,
+    work      TEXT NOT NULL,
+    note      TEXT NOT NULL
+);
+CREATE INDEX claims_by_owner ON claims (owner);
+
+CREATE TABLE processes (
+    id      TEXT PRIMARY KEY,
+    seen_at BIGINT NOT NULL -- by the database's clock
+);
+
+CREATE TABLE seen_keys (
+    key        TEXT PRIMARY KEY,
+    expires_at BIGINT NOT NULL
+);
+
+CREATE TABLE rooms (
+    room TEXT PRIMARY KEY,
+    body TEXT NOT NULL
+);
+
+CREATE TABLE agent_groups (
+    id        TEXT PRIMARY KEY,
+    workspace TEXT NOT NULL,
+    agent     TEXT NOT NULL
+);
+
+-- The oldest schema version that a program may know and still use this database.
+CREATE TABLE compatibility (oldest INTEGER NOT NULL);
+INSERT INTO compatibility (oldest) VALUES (1);

@@ -1,0 +1,126 @@
+package persistence
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/convene/convene/collab"
+)
+
+// ItemID numbers the items of the outbox. Within a thread it is their order.
+type ItemID int64
+
+// Item is a message in a thread's outbox. Its JSON belongs to the sender.
+type Item struct {
+	ID        ItemID
+	Thread    collab.ThreadID
+	Subject   string // names a message that will be revised; empty for others
+	Version   int    // rises with each revision
+	CreatedAt time.Time
+	PostedAt  time.Time // by the platform's clock; zero until all of it is posted
+
+	Payload  json.RawMessage
+	Patch    json.RawMessage // the latest revision, if any
+	Progress json.RawMessage // what has been posted so far
+}
+
+type itemRow struct {
+	ID        ItemID
+	ThreadID  collab.ThreadID
+	Subject   string
+	Due       bool
+	PostedAt  int64
+	Parked    string
+	Version   int
+	CreatedAt int64 `gorm:"autoCreateTime:nano"`
+	Payload   string
+	Patch     string
+	Progress  string
+}
+
+func (itemRow) TableName() string { return "outbox" }
+
+func (row itemRow) item() Item {
+	return Item{
+		ID: row.ID, Thread: row.ThreadID, Subject: row.Subject, Version: row.Version,
+		CreatedAt: time.Unix(0, row.CreatedAt), PostedAt: timeOrZero(row.PostedAt),
+		Payload: []byte(row.Payload), Patch: []byte(row.Patch), Progress: []byte(row.Progress),
+	}
+}
+
+func timeOrZero(nanoseconds int64) time.Time {
+	if nanoseconds == 0 {
+		return time.Time{}
+	}
+	return time.Unix(0, nanoseconds)
+}
+
+// Enqueue adds a message to a thread's outbox.
+func (tx *Tx) Enqueue(thread collab.ThreadID, subject string, payload json.RawMessage) (ItemID, error) {
+	if err := tx.claimLane(thread); err != nil {
+		return 0, err
+	}
+	row := itemRow{ThreadID: thread, Subject: subject, Due: true, Payload: string(payload)}
+	err := tx.db.Create(&row).Error
+	return row.ID, err
+}
+
+// Revise marks the messages with a subject as out of date. Revisions that come
+// faster than they can be sent collapse into the last.
+func (tx *Tx) Revise(thread collab.ThreadID, subject string, patch json.RawMessage) error {
+	if err := tx.claimLane(thread); err != nil {
+		return err
+	}
+	const revise = "UPDATE outbox SET version = version + 1, due = ?, patch = ? WHERE subject = ? AND parked = ''"
+	return tx.db.Exec(revise, true, string(patch), subject).Error
+}
+
+// Due returns what a thread has to send: new messages in order, and then revisions.
+func (r Reader) Due(thread collab.ThreadID, limit int) ([]Item, error) {
+	var rows []itemRow
+	err := r.db.Where("due AND thread_id = ?", thread).Order("posted_at, id").Limit(limit).Find(&rows).Error
+	items := make([]Item, len(rows))
+	for i, row := range rows {
+		items[i] = row.item()
+	}
+	return items, err
+}
+
+// ResumeSending takes up what was left unsent while a platform was switched off.
+func (tx *Tx) ResumeSending(platform string) error {
+	var threads []collab.ThreadID
+	err := tx.db.Raw("SELECT DISTINCT thread_id FROM outbox WHERE due AND thread_id LIKE ?", platform+"/%").Scan(&threads).Error
+	for _, thread := range threads {
+		if err := tx.claimLane(thread); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// PostedAt says when the message with a subject was posted, by the platform's
+// clock. It is zero if it has not been.
+func (r Reader) PostedAt(subject string) (time.Time, error) {
+	var at int64
+	err := r.db.Raw("SELECT coalesce(max(posted_at), 0) FROM outbox WHERE subject = ?", subject).Scan(&at).Error
+	return timeOrZero(at), err
+}
+
+// SaveProgress records the parts of an item that have been posted. It stays due.
+func (tx *Tx) SaveProgress(item Item) error {
+	return tx.db.Exec("UPDATE outbox SET progress = ?, posted_at = 0 WHERE id = ?", string(item.Progress), item.ID).Error
+}
+
+// Sent records that an item is showing. It stays due if it was revised meanwhile.
+func (tx *Tx) Sent(item Item) error {
+	if item.Subject == "" {
+		return tx.db.Exec("DELETE FROM outbox WHERE id = ?", item.ID).Error
+	}
+	const sent = "UPDATE outbox SET progress = ?, posted_at = ?, due = (version > ?) WHERE id = ?"
+	return tx.db.Exec(sent, string(item.Progress), item.PostedAt.UnixNano(), item.Version, item.ID).Error
+}
+
+// Park sets aside an item that cannot be sent, so that it blocks no other.
+func (tx *Tx) Park(item Item, reason string) error {
+	return tx.db.Exec("UPDATE outbox SET due = ?, parked = ? WHERE id = ?", false, storable(reason), item.ID).Error
+}

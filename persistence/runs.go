@@ -1,0 +1,159 @@
+package persistence
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/project"
+	"github.com/convene/convene/collab/reply"
+)
+
+// stateFormat is the version of the JSON in a run's row.
+const stateFormat = 1
+
+func blankFlow(kind collab.Kind) (collab.Flow, bool) {
+	switch kind {
+	case reply.Kind:
+		return &reply.Reply{}, true
+	case project.Kind:
+		return &project.Project{}, true
+	}
+	return nil, false
+}
+
+type runRow struct {
+	ID        collab.RunID
+	Kind      collab.Kind
+	Room      string
+	ThreadID  collab.ThreadID
+	Listed    bool
+	Active    bool
+	Waiting   bool
+	StartedAt int64
+	Format    int
+	State     string
+	Flow      string
+}
+
+func (runRow) TableName() string { return "runs" }
+
+func encodeRun(run *collab.Run) (runRow, error) {
+	state, err := json.Marshal(run)
+	if err != nil {
+		return runRow{}, err
+	}
+	flow, err := json.Marshal(run.Flow)
+	return runRow{
+		ID: run.ID, Kind: run.Flow.Kind(), Room: roomKey(run.Room), ThreadID: run.Thread,
+		Listed: run.Flow.Kind() != reply.Kind, Active: !run.Over(), Waiting: len(run.Gates) > 0,
+		StartedAt: run.StartedAt.UnixNano(), Format: stateFormat, State: string(state), Flow: string(flow),
+	}, err
+}
+
+func (row runRow) decode() (*collab.Run, error) {
+	flow, known := blankFlow(row.Kind)
+	if !known || row.Format > stateFormat {
+		return nil, fmt.Errorf("run %s was saved by a newer Convene; upgrade this one", row.ID)
+	}
+	run := &collab.Run{Flow: flow}
+	if err := json.Unmarshal([]byte(row.State), run); err != nil {
+		return nil, fmt.Errorf("decoding run %s: %w", row.ID, err)
+	}
+	if err := json.Unmarshal([]byte(row.Flow), flow); err != nil {
+		return nil, fmt.Errorf("decoding run %s: %w", row.ID, err)
+	}
+	return run, nil
+}
+
+func findRuns(query *gorm.DB) ([]*collab.Run, error) {
+	var rows []runRow
+	if err := query.Find(&rows).Error; err != nil {
+		return nil, err
+	}
+	runs := make([]*collab.Run, len(rows))
+	for i, row := range rows {
+		var err error
+		if runs[i], err = row.decode(); err != nil {
+			return nil, err
+		}
+	}
+	return runs, nil
+}
+
+// Run reads one run.
+func (r Reader) Run(id collab.RunID) (*collab.Run, error) {
+	return one(findRuns(r.db.Where("id = ?", storable(string(id)))))
+}
+
+// RunQuery picks runs. Each field that is set narrows it.
+type RunQuery struct {
+	Room     collab.Room
+	Thread   collab.ThreadID
+	Kind     collab.Kind
+	Listed   bool // not plain replies
+	Active   bool
+	Waiting  bool
+	WaitsFor collab.UserID // as recorded by [Tx.SetWaits]
+	Limit    int
+}
+
+// Runs lists runs, newest first.
+func (r Reader) Runs(q RunQuery) ([]*collab.Run, error) {
+	like := runRow{ThreadID: q.Thread, Kind: q.Kind, Listed: q.Listed, Active: q.Active, Waiting: q.Waiting}
+	if q.Room != (collab.Room{}) {
+		like.Room = roomKey(q.Room)
+	}
+	query := r.db.Where(&like).Order("started_at DESC, id DESC")
+	if q.WaitsFor != "" {
+		query = query.Where("id IN (SELECT run_id FROM waits WHERE user_id = ?)", q.WaitsFor)
+	}
+	if q.Limit > 0 {
+		query = query.Limit(q.Limit)
+	}
+	return findRuns(query)
+}
+
+// LockRun reads a run, and keeps others from changing it until the commit.
+func (tx *Tx) LockRun(id collab.RunID) (*collab.Run, error) {
+	return one(findRuns(tx.locking().Where("id = ?", storable(string(id)))))
+}
+
+// locking has no effect on SQLite, where a transaction holds the whole database.
+func (tx *Tx) locking() *gorm.DB {
+	return tx.db.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate})
+}
+
+// AddRun saves a new run.
+func (tx *Tx) AddRun(run *collab.Run) error {
+	row, err := encodeRun(run)
+	if err != nil {
+		return err
+	}
+	return tx.db.Create(&row).Error
+}
+
+// SaveRun saves a run that [Tx.LockRun] read.
+func (tx *Tx) SaveRun(run *collab.Run) error {
+	row, err := encodeRun(run)
+	if err != nil {
+		return err
+	}
+	return tx.db.Select("active", "waiting", "format", "state", "flow").Updates(&row).Error
+}
+
+// SetWaits records the people for whom a run may be waiting.
+func (tx *Tx) SetWaits(run collab.RunID, users []collab.UserID) error {
+	if err := tx.db.Exec("DELETE FROM waits WHERE run_id = ?", run).Error; err != nil {
+		return err
+	}
+	for _, user := range users {
+		if err := tx.db.Exec("INSERT INTO waits (run_id, user_id) VALUES (?, ?) ON CONFLICT DO NOTHING", run, user).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
