@@ -21,6 +21,9 @@ const intents = discordgo.IntentGuilds | discordgo.IntentGuildMessages |
 // One every longestBackoff stays under that, however long the trouble lasts.
 const longestBackoff = 90 * time.Second
 
+// farewell is the time given to the frame that takes the bot offline.
+const farewell = 50 * time.Millisecond
+
 const tokenFix = "copy a new one from the Bot page at https://discord.com/developers/applications into DISCORD_TOKEN or discord.token"
 
 const badToken = 4004
@@ -164,6 +167,9 @@ func (s *session) connect(ctx context.Context, timeout time.Duration) error {
 	case <-s.dropped:
 		return errors.New("the connection ended")
 	case <-ctx.Done():
-		return s.discord.Close()
+		// Close says goodbye at once, and then sleeps a second that need not hold up an exit.
+		go s.discord.Close()
+		time.Sleep(farewell)
+		return ctx.Err()
 	}
 }
