@@ -42,6 +42,11 @@ func (p Policy) Deciders(run *Run, gate Gate) []UserID {
 	return []UserID{run.Owner.ID}
 }
 
+// Awaited lists the deciders who have not yet approved.
+func (p Policy) Awaited(run *Run, gate Gate) []UserID {
+	return slices.DeleteFunc(slices.Clone(p.Deciders(run, gate)), gate.approvedBy)
+}
+
 // Needed is how many approvals pass a gate.
 func (p Policy) Needed(gate Gate) int {
 	if len(gate.Approvers) > 0 {
@@ -54,6 +59,17 @@ func (p Policy) Needed(gate Gate) int {
 func (p Policy) Manages(run *Run, who Actor) bool {
 	return who.Admin || who.ID == run.Owner.ID || slices.Contains(p.Approvers, who.ID) ||
 		slices.ContainsFunc(run.Gates, func(g Gate) bool { return slices.Contains(p.Deciders(run, g), who.ID) })
+}
+
+// Manage refuses unless the run is active and the actor manages it.
+func (p Policy) Manage(run *Run, who Actor) error {
+	switch {
+	case run.Over():
+		return Refusal{Reason: RunOver, Name: string(run.ID)}
+	case !p.Manages(run, who):
+		return Refusal{Reason: NotManager, Name: run.Owner.Name}
+	}
+	return nil
 }
 
 // MayDecide reports whether someone may make a choice at a gate.

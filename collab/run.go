@@ -119,7 +119,7 @@ type Stop struct{ By Actor }
 
 // Apply implements [Action].
 func (a Stop) Apply(s *Step) error {
-	if err := s.Manage(a.By); err != nil {
+	if err := s.Policy.Manage(s.Run, a.By); err != nil {
 		return err
 	}
 	s.Audit(a.By.Person, "stop", "")

@@ -88,17 +88,6 @@ func (s *Step) Audit(who Person, what, detail string) {
 	s.emit(Audited{At: s.Now, Who: who, What: what, Detail: detail})
 }
 
-// Manage refuses unless the run is active and the actor manages it.
-func (s *Step) Manage(who Actor) error {
-	switch {
-	case s.Run.Over():
-		return Refusal{Reason: RunOver, Name: string(s.Run.ID)}
-	case !s.Policy.Manages(s.Run, who):
-		return Refusal{Reason: NotManager, Name: s.Run.Owner.Name}
-	}
-	return nil
-}
-
 // Finish ends the run as done. A parent that awaits it gets the result.
 func (s *Step) Finish(result string) { s.end(Done, Person{}, result) }
 

@@ -1,6 +1,7 @@
 package persistence
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -123,4 +124,11 @@ func owned(result *gorm.DB) error {
 		return ErrClaimLost
 	}
 	return result.Error
+}
+
+// Owns fails with [ErrClaimLost] unless this process owns the work. Unlike
+// [Tx.Hold], it takes no lock.
+func (s *Store) Owns(ctx context.Context, claim Claim) error {
+	_, err := s.ownClaim(s.readers.WithContext(ctx), claim.Work)
+	return err
 }

@@ -47,9 +47,13 @@ func (r *Records) BoardAt(rev int) board.Board {
 	return r.entries(r.db.Where(latest, r.run, rev).Order("entry"))
 }
 
-// Versions returns every version of an entry, oldest first.
-func (r *Records) Versions(id board.EntryID) []board.Entry {
-	return r.entries(r.db.Where("entry = ?", id).Order("rev"))
+// Versions returns every version of some entries, oldest first.
+func (r *Records) Versions(of board.Board) board.Board {
+	ids := make([]board.EntryID, len(of))
+	for i, entry := range of {
+		ids[i] = entry.ID
+	}
+	return r.entries(r.db.Where("entry IN ?", ids).Order("rev"))
 }
 
 // Output implements [collab.Records].

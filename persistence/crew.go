@@ -26,7 +26,7 @@ type crew struct {
 	ctx     context.Context // nil unless the store is started
 	cancel  context.CancelFunc
 	shifts  map[string]*shift
-	idle    chan struct{} // closed while there are no shifts
+	changed chan struct{} // closed and replaced when a shift starts or ends
 	running sync.WaitGroup
 }
 
@@ -40,8 +40,7 @@ type shift struct {
 func (s *Store) Start(ctx context.Context, workers Workers) error {
 	c := &s.crew
 	c.mu.Lock()
-	c.workers, c.shifts, c.idle = workers, map[string]*shift{}, make(chan struct{})
-	close(c.idle)
+	c.workers = workers
 	c.ctx, c.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	c.mu.Unlock()
 
@@ -63,7 +62,12 @@ func (s *Store) Stop(ctx context.Context) error {
 	final, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
 	err := s.jobs.Stop(final)
-	_ = s.crew.awaitIdle(ctx) // running out of time is what ctx is for
+	for running, changed := s.crew.census(); running > 0 && ctx.Err() == nil; running, changed = s.crew.census() {
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
 	s.crew.mu.Lock()
 	s.crew.cancel()
 	s.crew.mu.Unlock()
@@ -71,31 +75,40 @@ func (s *Store) Stop(ctx context.Context) error {
 	return errors.Join(err, s.writer.WithContext(final).Exec("DELETE FROM processes WHERE id = ?", s.id).Error)
 }
 
-// Settle returns once no process has a turn to take or a message to send.
+// Pending counts the turns to take and the threads with messages to send, in
+// every process. changed is closed when this process next starts or ends one.
+func (s *Store) Pending(ctx context.Context) (count int, changed <-chan struct{}, err error) {
+	running, changed := s.crew.census()
+	var claims int64
+	err = s.readers.WithContext(ctx).Table("claims").Count(&claims).Error
+	return max(running, int(claims)), changed, err
+}
+
+// Settle returns once nothing is pending.
 func (s *Store) Settle(ctx context.Context) error {
 	for {
-		if err := s.crew.awaitIdle(ctx); err != nil {
+		count, changed, err := s.Pending(ctx)
+		if count == 0 || err != nil {
 			return err
 		}
-		var claims int64
-		if err := s.readers.WithContext(ctx).Table("claims").Count(&claims).Error; err != nil || claims == 0 {
-			return err
+		select {
+		case <-changed:
+		case <-time.After(heartbeat): // it may be another process's
+		case <-ctx.Done():
 		}
-		// What is left is on its way here, or is another process's.
-		sleep(ctx, 5*time.Millisecond)
 	}
 }
 
-func (c *crew) awaitIdle(ctx context.Context) error {
+func (c *crew) census() (running int, changed <-chan struct{}) {
 	c.mu.Lock()
-	idle := c.idle
-	c.mu.Unlock()
-	select {
-	case <-idle:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	defer c.mu.Unlock()
+	return len(c.shifts), c.changed
+}
+
+// announce needs the lock.
+func (c *crew) announce() {
+	close(c.changed)
+	c.changed = make(chan struct{})
 }
 
 // start begins on a claim, or tells the goroutine that has it that there is more.
@@ -114,9 +127,7 @@ func (s *Store) start(claim Claim) {
 		}
 		return
 	}
-	if len(c.shifts) == 0 {
-		c.idle = make(chan struct{})
-	}
+	c.announce()
 	sh := &shift{wake: make(chan struct{}, 1), interrupt: func() {}}
 	c.shifts[key], claim.Wake = sh, sh.wake
 	c.running.Go(func() { s.work(sh, claim) })
@@ -161,9 +172,8 @@ func (c *crew) clockOff(sh *shift, claim Claim) bool {
 	if c.ctx.Err() == nil && (sh.again || claim.Resumed) {
 		return false
 	}
-	if delete(c.shifts, claim.key()); len(c.shifts) == 0 {
-		close(c.idle)
-	}
+	delete(c.shifts, claim.key())
+	c.announce()
 	return true
 }
 

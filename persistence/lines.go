@@ -25,7 +25,7 @@ type Line struct {
 	ID      int64         `json:"-"`
 	Message string        `json:"-"` // the platform's id; empty until an answer is posted
 	Speaker Speaker       `json:"-"`
-	User    collab.UserID `json:"-"`
+	User    collab.UserID `json:"-"` // for an agent, its name
 	At      time.Time     `json:"-"`
 
 	Name  string   `json:"name"`
@@ -75,10 +75,12 @@ func (r Reader) Line(room collab.Room, message string) (Line, error) {
 	return one(findLines(r.db.Where("room = ? AND message_id = ?", roomKey(room), message)))
 }
 
-// OthersSpoke reports whether any person but this one has written in a thread.
-func (r Reader) OthersSpoke(thread collab.ThreadID, user collab.UserID) (bool, error) {
+// OthersSpoke reports whether a thread has lines by anyone but one person, one
+// agent and apps.
+func (r Reader) OthersSpoke(thread collab.ThreadID, user collab.UserID, agent string) (bool, error) {
 	var ids []int64
-	err := r.db.Table("lines").Where("thread_id = ? AND speaker = ? AND user_id <> ?", thread, ByPerson, user).Limit(1).Pluck("id", &ids).Error
+	const others = "thread_id = ? AND speaker <> ? AND user_id NOT IN (?, ?)"
+	err := r.db.Table("lines").Where(others, thread, ByApp, user, agent).Limit(1).Pluck("id", &ids).Error
 	return len(ids) > 0, err
 }
 
@@ -102,8 +104,8 @@ func (tx *Tx) AddAnswer(run *collab.Run, item ItemID, agent, text string) error 
 		return err
 	}
 	const insert = `INSERT INTO lines (thread_id, room, item_id, speaker, user_id, at, body)
-		VALUES (?, ?, ?, ?, '', (SELECT coalesce(max(at), 0) + 1 FROM lines WHERE thread_id = ?), ?)`
-	return tx.db.Exec(insert, run.Thread, roomKey(run.Room), item, ByAgent, run.Thread, string(body)).Error
+		VALUES (?, ?, ?, ?, ?, (SELECT coalesce(max(at), 0) + 1 FROM lines WHERE thread_id = ?), ?)`
+	return tx.db.Exec(insert, run.Thread, roomKey(run.Room), item, ByAgent, agent, run.Thread, string(body)).Error
 }
 
 // LinkAnswer notes which message an answer became.

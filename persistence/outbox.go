@@ -75,10 +75,14 @@ func (tx *Tx) Revise(thread collab.ThreadID, subject string, patch json.RawMessa
 	return tx.db.Exec(revise, true, string(patch), subject).Error
 }
 
-// Due returns what a thread has to send: new messages in order, and then revisions.
-func (r Reader) Due(thread collab.ThreadID, limit int) ([]Item, error) {
+// Due returns what a thread has to send: every posted message that has been
+// revised, and the next new one, oldest first.
+func (r Reader) Due(thread collab.ThreadID) ([]Item, error) {
+	const due = `SELECT * FROM outbox WHERE due AND thread_id = ? AND posted_at > 0
+		UNION ALL SELECT * FROM (SELECT * FROM outbox WHERE due AND thread_id = ? AND posted_at = 0 ORDER BY id LIMIT 1) AS next
+		ORDER BY id`
 	var rows []itemRow
-	err := r.db.Where("due AND thread_id = ?", thread).Order("posted_at, id").Limit(limit).Find(&rows).Error
+	err := r.db.Raw(due, thread, thread).Scan(&rows).Error
 	items := make([]Item, len(rows))
 	for i, row := range rows {
 		items[i] = row.item()
@@ -104,6 +108,20 @@ func (r Reader) PostedAt(subject string) (time.Time, error) {
 	var at int64
 	err := r.db.Raw("SELECT coalesce(max(posted_at), 0) FROM outbox WHERE subject = ?", subject).Scan(&at).Error
 	return timeOrZero(at), err
+}
+
+// LastPost says when a thread's latest message was posted, as [Tx.NotePost] recorded it.
+func (r Reader) LastPost(thread collab.ThreadID) (time.Time, error) {
+	var at int64
+	err := r.db.Raw("SELECT coalesce(max(at), 0) FROM last_posts WHERE thread_id = ?", thread).Scan(&at).Error
+	return timeOrZero(at), err
+}
+
+// NotePost records that a message was posted, by the platform's clock.
+func (tx *Tx) NotePost(thread collab.ThreadID, at time.Time) error {
+	const upsert = `INSERT INTO last_posts (thread_id, at) VALUES (?, ?)
+		ON CONFLICT (thread_id) DO UPDATE SET at = excluded.at WHERE excluded.at > last_posts.at`
+	return tx.db.Exec(upsert, thread, at.UnixNano()).Error
 }
 
 // SaveProgress records the parts of an item that have been posted. It stays due.

@@ -91,6 +91,7 @@ func (r Reader) Run(id collab.RunID) (*collab.Run, error) {
 
 // RunQuery picks runs. Each field that is set narrows it.
 type RunQuery struct {
+	Platform string
 	Room     collab.Room
 	Thread   collab.ThreadID
 	Kind     collab.Kind
@@ -108,6 +109,9 @@ func (r Reader) Runs(q RunQuery) ([]*collab.Run, error) {
 		like.Room = roomKey(q.Room)
 	}
 	query := r.db.Where(&like).Order("started_at DESC, id DESC")
+	if q.Platform != "" {
+		query = query.Where("room LIKE ?", q.Platform+"/%")
+	}
 	if q.WaitsFor != "" {
 		query = query.Where("id IN (SELECT run_id FROM waits WHERE user_id = ?)", q.WaitsFor)
 	}

@@ -42,6 +42,7 @@ func Open(ctx context.Context, address string, log *slog.Logger) (*Store, error)
 		return nil, err
 	}
 	s := &Store{backend: b, id: rand.Text(), log: log}
+	s.crew.shifts, s.crew.changed = map[string]*shift{}, make(chan struct{})
 	if err = s.migrate(ctx); err == nil {
 		s.jobs, err = s.newJobClient()
 	}

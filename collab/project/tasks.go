@@ -149,7 +149,7 @@ func (a EditTask) Apply(s *collab.Step) error {
 	if !ok || !found || before.Type != board.Task {
 		return collab.Refusal{Reason: collab.Stale}
 	}
-	if err := s.Manage(a.By); err != nil {
+	if err := s.Policy.Manage(s.Run, a.By); err != nil {
 		return err
 	}
 	if seen, _ := s.BoardAt(a.Rev).Get(a.Task); !sameBrief(seen, before) {

@@ -19,10 +19,9 @@ const MaxHops = 6
 
 // Reply is the state of a plain reply.
 type Reply struct {
-	Message string   `json:"message"` // the platform's id for the message that asked
-	Queue   []string `json:"queue"`   // agents that have yet to speak
-	Hops    int      `json:"hops,omitempty"`
-	Cut     bool     `json:"cut,omitempty"` // a hand-off was refused
+	Queue []string `json:"queue"` // agents that have yet to speak
+	Hops  int      `json:"hops,omitempty"`
+	Cut   bool     `json:"cut,omitempty"` // a hand-off was refused
 }
 
 // HopsSpent says that a hand-off was not followed.

@@ -96,6 +96,12 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_due ON outbox (thread_id, posted_at, id) WHERE due;
 CREATE INDEX outbox_by_subject ON outbox (subject);
 
+-- When each thread's latest message was posted, by the platform's clock.
+CREATE TABLE last_posts (
+    thread_id TEXT PRIMARY KEY,
+    at        BIGINT NOT NULL
+);
+
 CREATE TABLE claims (
     key       TEXT PRIMARY KEY,
     owner     TEXT NOT NULL,

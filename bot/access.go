@@ -1,0 +1,42 @@
+package bot
+
+import (
+	"slices"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/collab"
+)
+
+// Access narrows who may use Convene. Ids carry their platform, as in "slack:U123".
+type Access struct {
+	Rooms  []string      // channels; none means all. Direct messages go by Users alone.
+	Users  []chat.UserID // none means every full member
+	Admins []chat.UserID // none means the platform's administrators
+}
+
+// admits reports whether someone may use Convene where they are.
+func (b *Bot) admits(origin chat.Origin) bool {
+	from := origin.From
+	switch {
+	case from.Standing == chat.App || from.Standing == chat.Self || !b.serves(origin):
+		return false
+	case slices.Contains(b.access.Users, from.ID), slices.Contains(b.access.Admins, from.ID):
+		return true
+	case slices.Contains(b.view.Policy.Approvers, collab.UserID(from.ID)):
+		return true
+	}
+	return len(b.access.Users) == 0 && from.Standing == chat.Member
+}
+
+func (b *Bot) serves(origin chat.Origin) bool {
+	room := origin.Place.Room
+	return origin.Direct || len(b.access.Rooms) == 0 || slices.Contains(b.access.Rooms, room.Platform+":"+room.Channel)
+}
+
+func (b *Bot) actor(person chat.Person) collab.Actor {
+	admin := person.Admin
+	if len(b.access.Admins) > 0 {
+		admin = slices.Contains(b.access.Admins, person.ID)
+	}
+	return collab.Actor{Person: collab.Person{ID: collab.UserID(person.ID), Name: person.Name}, Admin: admin}
+}

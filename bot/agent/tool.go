@@ -1,0 +1,42 @@
+package agent
+
+import "context"
+
+// Toolset is a group of tools that config gives to agents by one name.
+type Toolset interface {
+	// Tools lists what is on offer now. It fails if a server is down, and is
+	// cheap when it is up.
+	Tools(context.Context) ([]Tool, error)
+}
+
+// Tool is something outside Convene that an agent can use.
+type Tool struct {
+	ToolSpec
+	Effects bool // it may change the world, so it is never repeated blindly
+	Consent bool // a person must allow each call
+
+	// Run takes the arguments as the model wrote them. Its error goes back to
+	// the model, so it says what to do differently and holds no secret.
+	Run func(ctx context.Context, arguments string) (Yield, error)
+}
+
+// Yield is what a tool gave. All of it is untrusted.
+type Yield struct {
+	Text    string
+	Sources []Source
+	Files   []File // to post in the thread
+}
+
+// Source is a page that a tool returned.
+type Source struct {
+	URL   string `json:"url"`
+	Title string `json:"title,omitempty"`
+	Read  bool   `json:"read,omitempty"` // in full, not just listed
+}
+
+// File is a document or a picture.
+type File struct {
+	Name      string `json:"name"`
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
+}

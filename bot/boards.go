@@ -1,0 +1,120 @@
+package bot
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/collab/project"
+	"github.com/convene/convene/persistence"
+)
+
+func isReply(run *collab.Run) bool { return !view.HasPanel(run) }
+
+// projectAt finds the named project, else this thread's, else the room's newest.
+func (r *request) projectAt(id collab.RunID) (*collab.Run, error) {
+	if id != "" {
+		run, err := r.runNamed(id)
+		if err == nil && run.Flow.Kind() != project.Kind {
+			err = collab.Refusal{Reason: noBoard, Name: string(id)}
+		}
+		return run, err
+	}
+	runs, _, err := r.runsHere(persistence.RunQuery{Kind: project.Kind, Listed: true, Limit: 1})
+	if err != nil {
+		return nil, err
+	} else if len(runs) == 0 {
+		return nil, collab.Refusal{Reason: noProject}
+	}
+	return runs[0], nil
+}
+
+func (r *request) showBoard(cmd command.Board) error {
+	run, err := r.projectAt(cmd.Run)
+	if err != nil {
+		return err
+	}
+	records := r.tx.Records(run.ID)
+	snapshot := r.view.Board(run, records.Board(), cmd.Area)
+	if err := records.Err(); err != nil {
+		return err
+	}
+	return r.announce(snapshot)
+}
+
+// planVersions lists the public versions of a project's plan and report whose
+// words differ from the one before.
+func (r *request) planVersions(id collab.RunID) (*collab.Run, board.Board, error) {
+	run, err := r.projectAt(id)
+	if err != nil {
+		return nil, nil, err
+	}
+	records := r.tx.Records(run.ID)
+	versions := records.Versions(records.Board().Public(board.Plan)).Public(board.Plan)
+	versions = slices.CompactFunc(versions, func(a, b board.Entry) bool { return a.Title == b.Title && a.Content == b.Content })
+	if err = records.Err(); err == nil && len(versions) == 0 {
+		err = collab.Refusal{Reason: noPlan, Name: string(run.ID)}
+	}
+	return run, versions, err
+}
+
+func (r *request) planHistory(cmd command.PlanHistory) error {
+	run, versions, err := r.planVersions(cmd.Run)
+	if err != nil {
+		return err
+	}
+	return r.announce(r.view.PlanHistory(run, versions))
+}
+
+func (r *request) planDiff(cmd command.PlanDiff) error {
+	run, versions, err := r.planVersions(cmd.Run)
+	if err != nil {
+		return err
+	}
+	if cmd.To == 0 {
+		cmd.To = len(versions)
+	}
+	if cmd.From == 0 {
+		cmd.From = cmd.To - 1
+	}
+	if highest := max(cmd.From, cmd.To); highest > len(versions) {
+		return collab.Refusal{Reason: unknownVersion, Name: strconv.Itoa(highest)}
+	}
+	return r.announce(r.view.PlanDiff(run, versions, cmd.From, cmd.To))
+}
+
+func (r *request) openTaskForm(run *collab.Run, id board.EntryID) error {
+	if err := r.view.Policy.Manage(run, r.who); err != nil {
+		return err
+	}
+	records := r.tx.Records(run.ID)
+	task, found := records.Board().Public(board.Task).Get(id)
+	p, isProject := run.Flow.(*project.Project)
+	if err := records.Err(); err != nil {
+		return err
+	} else if !found || !isProject {
+		return collab.Refusal{Reason: collab.Stale}
+	}
+	r.response.Form = r.view.TaskForm(run, task, p.Team.Members(), r.platform.Traits().FormText)
+	return nil
+}
+
+func (r *request) editTask(control command.Control, values map[string]string) error {
+	field := func(name string) *string {
+		if value, shown := values[name]; shown {
+			return &value
+		} else if value := values[view.Withheld(name)]; value != "" {
+			return &value
+		}
+		return nil
+	}
+	rev, err := strconv.Atoi(control.Arg)
+	if err != nil {
+		return collab.Refusal{Reason: collab.Stale}
+	}
+	patch := board.Patch{Title: field(view.TitleField), Content: field(view.ContentField), Assignee: field(view.AssigneeField)}
+	return r.runner.Apply(r.tx, control.Run, project.EditTask{By: r.who, Task: board.EntryID(control.Number), Rev: rev, Patch: patch})
+}

@@ -1,0 +1,169 @@
+// Package bot is Convene's front. It routes and authorises what people do on
+// any platform, and leaves the rest to the rules.
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/cards"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/bot/internal/runner"
+	"github.com/convene/convene/bot/internal/team"
+	"github.com/convene/convene/bot/internal/tools"
+	"github.com/convene/convene/bot/internal/transcript"
+	"github.com/convene/convene/bot/internal/turn"
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/bot/internal/words"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+// Options sets up a [Bot].
+type Options struct {
+	Store     *persistence.Store
+	Platforms []chat.Platform
+	Log       *slog.Logger
+
+	Language string  // "en" or "zh"
+	Model    Model   // for agents that have none
+	Agents   []Agent // none means the built-in team
+	Cards    string  // a folder of the team's own cards, if any
+	Access   Access
+	Gates    collab.Policy
+
+	// Drain is how long work in hand may go on once Run's context has ended.
+	// What is left resumes at the next start.
+	Drain time.Duration
+
+	beat time.Duration // the first pause after a failure; tests shorten it
+}
+
+// Model is a language model, and how much it can read.
+type Model struct {
+	agent.Model
+	Name          string // as people are shown it
+	ContextTokens int
+}
+
+// Agent is a named persona. An empty Persona or Emoji is that of the built-in
+// agent with the same role.
+type Agent struct {
+	Name, Role, Persona string
+	Emoji, AvatarURL    string
+	Groups              []chat.GroupID // mentions of these address the agent
+	Model               Model
+}
+
+// Bot is a team of agents on one or more platforms.
+type Bot struct {
+	store      *persistence.Store
+	platforms  map[string]chat.Platform
+	log        *slog.Logger
+	access     Access
+	drain      time.Duration
+	cards      cards.Deck
+	view       *view.View
+	runner     *runner.Runner
+	courier    *delivery.Courier
+	transcript *transcript.Keeper
+	taker      *turn.Taker
+	groupless  sync.Map // workspaces in which agents may not have groups
+}
+
+// New checks the options and loads the cards. It starts nothing.
+func New(o Options) (*Bot, error) {
+	book, err := words.Open(o.Language)
+	if err != nil {
+		return nil, err
+	}
+	var configured []team.Agent
+	for _, a := range o.Agents {
+		configured = append(configured, team.Agent{
+			Name: a.Name, Role: a.Role, Persona: a.Persona, Emoji: a.Emoji, AvatarURL: a.AvatarURL, Groups: a.Groups, Model: team.Model(a.Model),
+		})
+	}
+	agents, err := team.New(configured, team.Model(o.Model))
+	if err != nil {
+		return nil, err
+	}
+	deck, err := cards.Load(o.Cards)
+	if err != nil {
+		return nil, err
+	}
+	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, cards: deck}
+	for _, platform := range o.Platforms {
+		b.platforms[platform.Traits().Name] = platform
+	}
+	beat := cmp.Or(o.beat, time.Second)
+	b.view = &view.View{Book: book, Team: agents, Policy: o.Gates}
+	b.runner = &runner.Runner{View: b.view}
+	b.courier = &delivery.Courier{Store: b.store, View: b.view, Platforms: b.platforms, Log: b.log, Beat: beat}
+	b.transcript = &transcript.Keeper{Store: b.store, Platforms: b.platforms, Log: b.log}
+	b.taker = &turn.Taker{
+		Store: b.store, Runner: b.runner, Courier: b.courier, Transcript: b.transcript, Log: b.log, Beat: beat,
+		Tools: &tools.Box{Runner: b.runner, Cards: deck},
+	}
+	return b, nil
+}
+
+// Commands describes the slash commands in a language, for a platform's manifest.
+func Commands(language string) ([]chat.CommandSpec, error) {
+	book, err := words.Open(language)
+	if err != nil {
+		return nil, err
+	}
+	return command.Specs(book), nil
+}
+
+// Run serves until ctx ends or a platform stops, which ends the others too.
+func (b *Bot) Run(ctx context.Context) error {
+	if err := b.store.Start(ctx, persistence.Workers{Turn: b.taker.Take, Send: b.courier.Send, Remind: b.remind}); err != nil {
+		return err
+	}
+	// Platforms outlast ctx, so that draining work can still post.
+	connected, disconnect := context.WithCancel(context.WithoutCancel(ctx))
+	defer disconnect()
+	serving, stop := context.WithCancel(ctx)
+	defer stop()
+	var platforms errgroup.Group
+	for _, platform := range b.platforms {
+		platforms.Go(func() error {
+			defer stop()
+			return platform.Run(connected, command.Specs(b.view.Book), handler{b, platform})
+		})
+	}
+	<-serving.Done()
+	drain := b.drain
+	if ctx.Err() == nil {
+		drain = 0 // a platform has gone, and what is due to it would only wait
+	}
+	draining, cancel := context.WithTimeout(connected, drain)
+	defer cancel()
+	err := b.store.Stop(draining)
+	disconnect()
+	return errors.Join(platforms.Wait(), err)
+}
+
+func (b *Bot) remind(ctx context.Context, run collab.RunID, gate collab.GateID) error {
+	err := b.store.Update(ctx, func(tx *persistence.Tx) error {
+		// A job can run twice.
+		if first, err := tx.First("remind " + runner.GateSubject(run, gate)); !first {
+			return err
+		}
+		return b.runner.Apply(tx, run, collab.Remind{Gate: gate})
+	})
+	if runner.Refused(err) {
+		return nil
+	}
+	return err
+}

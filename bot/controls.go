@@ -1,0 +1,95 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/persistence"
+)
+
+// control decodes what was pressed. One that leads to no run of this room is stale.
+func (r *request) control(id chat.ActionID) (command.Control, *collab.Run, error) {
+	control, err := command.ParseControl(id)
+	if err != nil {
+		return control, nil, err
+	}
+	run, err := r.tx.Run(control.Run)
+	if errors.Is(err, persistence.ErrNotFound) || err == nil && run.Room != r.room {
+		err = collab.Refusal{Reason: collab.Stale}
+	}
+	return control, run, err
+}
+
+func (r *request) click(id chat.ActionID) error {
+	control, run, err := r.control(id)
+	if err != nil {
+		return err
+	}
+	switch control.Deed {
+	case command.DecideGate:
+		return r.choose(run, control)
+	case command.UseReply:
+		return r.useReply(control)
+	case command.StopRun:
+		return r.runner.Apply(r.tx, run.ID, collab.Stop{By: r.who})
+	case command.EditTask:
+		return r.openTaskForm(run, board.EntryID(control.Number))
+	}
+	return collab.Refusal{Reason: collab.Stale}
+}
+
+// choose decides a gate, or first asks for what the choice needs.
+func (r *request) choose(run *collab.Run, control command.Control) error {
+	gate, err := r.view.Policy.Admit(run, collab.GateID(control.Number), r.who, control.Choice)
+	if err != nil {
+		return err
+	}
+	records := r.tx.Records(run.ID)
+	r.response.Form = r.view.Form(view.Scene{Run: run, Records: records, Now: time.Now()}, gate, control.Choice, r.platform.Traits().FormText)
+	if r.response.Form != nil {
+		return records.Err()
+	}
+	return r.decide(control, "", control.Arg)
+}
+
+func (r *request) useReply(control command.Control) error {
+	line, err := r.tx.Line(r.room, control.Arg)
+	if errors.Is(err, persistence.ErrNotFound) {
+		return collab.Refusal{Reason: replyGone}
+	} else if err != nil {
+		return err
+	}
+	return r.decide(control, line.Text, "")
+}
+
+func (r *request) decide(control command.Control, text, target string) error {
+	decision := collab.Decision{By: r.who, Choice: control.Choice, Text: text, Target: target}
+	return r.runner.Apply(r.tx, control.Run, collab.Decide{Gate: collab.GateID(control.Number), Decision: decision})
+}
+
+func (h handler) submit(ctx context.Context, form chat.Submit) (chat.Response, error) {
+	return h.interact(ctx, form.Origin, form.ID, func(r *request) error {
+		control, _, err := r.control(form.Action)
+		switch {
+		case err != nil:
+			return err
+		case control.Deed == command.DecideGate:
+			return r.decide(control, form.Values[view.TextField], cmp.Or(form.Values[view.TargetField], control.Arg))
+		case control.Deed == command.EditTask:
+			return r.editTask(control, form.Values)
+		}
+		return collab.Refusal{Reason: collab.Stale}
+	})
+}
+
+// typed is the text of a form that a person would be sorry to lose.
+func typed(form chat.Submit) string {
+	return cmp.Or(form.Values[view.TextField], form.Values[view.ContentField], form.Values[view.Withheld(view.ContentField)])
+}

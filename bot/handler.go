@@ -1,0 +1,112 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/transcript"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+// The reasons for which the front refuses.
+const (
+	notAllowed     collab.Reason = "not_allowed"
+	cannotPost     collab.Reason = "cannot_post"
+	absentAgent    collab.Reason = "absent_agent"
+	nothingRunning collab.Reason = "nothing_running"
+	nothingWaiting collab.Reason = "nothing_waiting"
+	severalGates   collab.Reason = "several_gates"
+	gateIsNewer    collab.Reason = "gate_is_newer"
+	replyGone      collab.Reason = "reply_gone"
+	needsPerson    collab.Reason = "needs_person"
+	noProject      collab.Reason = "no_project"
+	noBoard        collab.Reason = "no_board"
+	noPlan         collab.Reason = "no_plan"
+	unknownVersion collab.Reason = "unknown_version"
+)
+
+// handler takes one platform's events.
+type handler struct {
+	*Bot
+	platform chat.Platform
+}
+
+// Handle implements [chat.Handler].
+func (h handler) Handle(ctx context.Context, event chat.Event) (response chat.Response, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+		response, err = h.explain(event, response, err)
+	}()
+	switch event := event.(type) {
+	case chat.Said:
+		return response, h.said(ctx, event)
+	case chat.Edited:
+		return response, h.rewrite(ctx, event.Place.Room, event.ID, func(tx *persistence.Tx, room collab.Room) error {
+			return tx.EditLine(room, transcript.LineOf(event.Said))
+		})
+	case chat.Deleted:
+		return response, h.rewrite(ctx, event.Room, event.ID, func(tx *persistence.Tx, room collab.Room) error {
+			return tx.DeleteLine(room, string(event.ID))
+		})
+	case chat.Command:
+		return h.interact(ctx, event.Origin, event.ID, func(r *request) error { return r.slash(event) })
+	case chat.Click:
+		return h.interact(ctx, event.Origin, event.ID, func(r *request) error { return r.click(event.Action) })
+	case chat.Submit:
+		return h.submit(ctx, event)
+	case chat.Suggest:
+		return h.suggest(ctx, event)
+	case chat.Connected:
+		return response, h.connected(ctx, event)
+	}
+	return response, nil
+}
+
+// explain turns a refusal into a private answer, and logs a fault.
+func (h handler) explain(event chat.Event, response chat.Response, err error) (chat.Response, error) {
+	if err == nil {
+		return response, nil
+	}
+	message, refused := h.view.Refused(err)
+	if submit, ok := event.(chat.Submit); ok {
+		message = h.view.Unsaved(message, typed(submit))
+	}
+	if refused {
+		return chat.Response{Private: &message}, nil
+	}
+	h.log.Error("an event could not be handled", "event", fmt.Sprintf("%T", event), "error", err)
+	return chat.Response{Private: &message}, err
+}
+
+// interact handles a command, click or form once, in one transaction.
+func (h handler) interact(ctx context.Context, origin chat.Origin, id string, act func(*request) error) (response chat.Response, err error) {
+	if !h.admits(origin) {
+		return response, collab.Refusal{Reason: notAllowed}
+	}
+	err = h.store.Update(ctx, func(tx *persistence.Tx) error {
+		r, err := h.begin(tx, origin, id)
+		if r == nil {
+			return err
+		}
+		err = act(r)
+		response = r.response
+		return err
+	})
+	return response, err
+}
+
+// rewrite follows an edit or deletion, if it is of a message that Convene keeps.
+func (h handler) rewrite(ctx context.Context, room chat.Room, id chat.MessageID, change func(*persistence.Tx, collab.Room) error) error {
+	if _, err := h.store.Read(ctx).Line(collab.Room(room), string(id)); errors.Is(err, persistence.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return h.store.Update(ctx, func(tx *persistence.Tx) error { return change(tx, collab.Room(room)) })
+}

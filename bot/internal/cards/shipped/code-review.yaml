@@ -1,0 +1,31 @@
+description: Review pasted code or a diff, and say whether it should be merged.
+description_in:
+  zh: 评审粘贴的代码或改动，并给出是否可以合并的结论。
+lead: pm
+workers: [developer, tester, architect]
+reviewer: analyst
+phases:
+  requirements: |
+    Say what the change is meant to do, which code was supplied, and what is at
+    stake if it is wrong. If code that matters is missing, say so at the top, so
+    that the person can add it with a change request. Divide the review by
+    concern: correctness and security, tests and edge cases, design and upkeep.
+  plan: |
+    Each reviewer names the riskiest places for their concern and how they will
+    check them. Use three grades: blocker (wrong, unsafe or loses data), should
+    fix, and nit. Leave formatting to tools.
+  execution: |
+    Review only code that you can see. For each finding, quote the lines, give
+    an input or sequence of events that goes wrong, grade it, and show the fix.
+    Trace it through the code before you report it. Put a suspicion that you
+    cannot show as a question. Finding nothing is a valid result.
+  delivery: |
+    Open with the verdict: merge, merge after fixes, or rework. List the findings
+    by grade, merging duplicates, each with its place, effect and fix. Then give
+    the tests to add, and what was not reviewed. Nobody ran the code; say so.
+quality_bar:
+  - The verdict comes first and agrees with the findings.
+  - Every finding quotes code that was really supplied.
+  - Every blocker has a concrete failing case and a fix.
+  - Matters of taste are not graded as defects.
+  - What could not be reviewed is listed.

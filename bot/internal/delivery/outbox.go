@@ -1,0 +1,90 @@
+// Package delivery gets each thread's messages to its platform: in order, once
+// each, and without holding up the agents.
+package delivery
+
+import (
+	"cmp"
+	"encoding/json"
+	"log/slog"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+// letterFormat is the version of the JSON in the outbox.
+const letterFormat = 1
+
+// Letter is one item of a thread's outbox.
+type Letter struct {
+	Format  int           `json:"format"`
+	Subject string        `json:"-"`                 // names it for [Revise]
+	Message *chat.Message `json:"message,omitempty"` // nil for a panel, or to discard Draft
+	Panel   collab.RunID  `json:"panel,omitempty"`   // drawn from the run as it stands when it is sent
+	For     chat.UserID   `json:"for,omitempty"`
+	Private bool          `json:"private,omitempty"`
+	Draft   chat.Draft    `json:"draft,omitzero"`   // a preview that this completes
+	Answer  bool          `json:"answer,omitempty"` // the thread's lines hold it
+	Notice  bool          `json:"notice,omitempty"` // it reports a problem, so its own are only logged
+}
+
+// Post queues a letter, to be sent once the transaction commits.
+func Post(tx *persistence.Tx, thread collab.ThreadID, letter Letter) (persistence.ItemID, error) {
+	letter.Format = letterFormat
+	payload, err := json.Marshal(letter)
+	if err != nil {
+		return 0, err
+	}
+	return tx.Enqueue(thread, letter.Subject, payload)
+}
+
+// Say queues a message that is never revised.
+func Say(tx *persistence.Tx, thread collab.ThreadID, message chat.Message) error {
+	_, err := Post(tx, thread, Letter{Message: &message})
+	return err
+}
+
+// Revise replaces the controls of the cards with a subject.
+func Revise(tx *persistence.Tx, thread collab.ThreadID, subject string, controls view.Controls) error {
+	patch, err := json.Marshal(controls)
+	if err != nil {
+		return err
+	}
+	return tx.Revise(thread, subject, patch)
+}
+
+// Courier sends what the outbox holds.
+type Courier struct {
+	Store     *persistence.Store
+	View      *view.View
+	Platforms map[string]chat.Platform
+	Log       *slog.Logger
+	Beat      time.Duration // the first pause after a failure, and the wait before a preview
+
+	mu         sync.Mutex
+	allowances map[string]*rate.Limiter // of edits, by workspace
+}
+
+func (c *Courier) allowance(room collab.Room) *rate.Limiter {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := room.Platform + "/" + cmp.Or(room.Workspace, room.Channel)
+	if c.allowances == nil {
+		c.allowances = map[string]*rate.Limiter{}
+	}
+	if c.allowances[key] == nil {
+		traits := c.Platforms[room.Platform].Traits()
+		c.allowances[key] = rate.NewLimiter(rate.Every(traits.EditEvery), max(1, traits.EditBurst))
+	}
+	return c.allowances[key]
+}
+
+// Place is where a thread's messages go.
+func Place(thread persistence.Thread) chat.Place {
+	return chat.Place{Room: chat.Room(thread.Room), Thread: chat.MessageID(thread.Head)}
+}

@@ -1,0 +1,75 @@
+package prompt
+
+import (
+	"slices"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/collab/project"
+)
+
+type projectBrief struct {
+	Setting
+	Project  *project.Project
+	Board    boardBrief
+	Task     board.Entry // of a worker
+	Feedback []collab.Output
+	Review   collab.Output
+}
+
+// boardBrief is the part of a board that one agent is shown.
+type boardBrief struct {
+	Entries board.Board
+	Omitted int // discussion entries that did not fit
+}
+
+func forProject(s Setting, p *project.Project) (Prompt, error) {
+	entries := s.Records.Board()
+	brief := projectBrief{Setting: s, Project: p}
+	brief.Task, _ = entries.Task(s.Turn.Subject)
+	if s.Turn.Job == project.Work {
+		// A worker needs its own earlier findings, and can ask for the others'.
+		entries = slices.Clone(entries)
+		for i := range entries {
+			if entries[i].ID != brief.Task.ID {
+				entries[i].Findings = ""
+			}
+		}
+	}
+	brief.Board = briefBoard(entries, s.Agent.Name, s.Budget)
+	for _, feedback := range p.Feedback {
+		if feedback.Phase <= p.Phase {
+			brief.Feedback = append(brief.Feedback, s.Records.Output(feedback.Text))
+		}
+	}
+	if s.Turn.Job == project.Polish && p.Review != 0 {
+		brief.Review = s.Records.Output(p.Review)
+	}
+	prompt, err := single(s, "project.md", brief)
+	prompt.Tools, prompt.Cue.Among = true, p.Team.Workers
+	if s.Turn.Job == project.Work {
+		prompt.Cue.Topic, prompt.Cue.Among = brief.Task.Name(), []string{brief.Task.Key}
+	}
+	return prompt, err
+}
+
+// briefBoard keeps all that an agent may see but the progress area, and as
+// much of the newest discussion as the budget allows.
+func briefBoard(entries board.Board, agent string, budget int) boardBrief {
+	entries = entries.SeenBy(agent)
+	var brief boardBrief
+	for _, t := range []board.Type{board.Requirement, board.Plan, board.Task} {
+		brief.Entries = append(brief.Entries, entries.Where(func(e board.Entry) bool { return e.Type == t })...)
+	}
+	for _, entry := range brief.Entries {
+		budget -= Tokens(entry.Title + entry.Content + entry.Findings)
+	}
+	discussion := entries.Where(func(e board.Entry) bool { return e.Type == board.Discussion })
+	for brief.Omitted = len(discussion); brief.Omitted > 0; brief.Omitted-- {
+		if budget -= Tokens(discussion[brief.Omitted-1].Content); budget < 0 {
+			break
+		}
+	}
+	brief.Entries = append(brief.Entries, discussion[brief.Omitted:]...)
+	return brief
+}

@@ -1,0 +1,107 @@
+// Package prompt turns state into what an agent is told. The wording is in the
+// templates beside it.
+package prompt
+
+import (
+	"embed"
+	"fmt"
+	"regexp"
+	"strings"
+	"text/template"
+	"time"
+	"unicode/utf8"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/internal/team"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/project"
+)
+
+//go:embed templates/*.md
+var files embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join, "tagged": tagged}).ParseFS(files, "templates/*.md"))
+
+// Setting is what every prompt starts from.
+type Setting struct {
+	Run      *collab.Run
+	Turn     collab.Turn
+	Records  collab.Records
+	Agent    team.Agent
+	Roster   team.Roster
+	Language string
+	Now      time.Time
+	Budget   int // tokens that the prompt should stay within
+}
+
+// Prompt is the start of a turn's conversation.
+type Prompt struct {
+	System   string          `json:"system"`
+	Messages []agent.Message `json:"messages"`
+	Tools    bool            `json:"tools,omitempty"` // the collaboration tools are on offer
+	Cue      agent.Cue       `json:"cue"`
+}
+
+// For builds the prompt of a turn that has its own context in place of the thread.
+func For(s Setting) (Prompt, error) {
+	switch flow := s.Run.Flow.(type) {
+	case *project.Project:
+		return forProject(s, flow)
+	default:
+		return Prompt{}, fmt.Errorf("no prompt for a %s", s.Run.Flow.Kind())
+	}
+}
+
+// single is a prompt of one message, from a template.
+func single[T any](s Setting, name string, data T) (Prompt, error) {
+	system, err := render("agent.md", s)
+	if err != nil {
+		return Prompt{}, err
+	}
+	text, err := render(name, data)
+	return Prompt{
+		System:   system,
+		Messages: []agent.Message{{Role: agent.User, Text: text}},
+		Cue:      agent.Cue{Agent: s.Agent.Name, Job: string(s.Turn.Job), Topic: s.Run.Title},
+	}, err
+}
+
+func render[T any](name string, data T) (string, error) {
+	var text strings.Builder
+	err := templates.ExecuteTemplate(&text, name, data)
+	return strings.TrimSpace(text.String()), err
+}
+
+var attribute = strings.NewReplacer(`"`, "'", "\n", " ", "<", "‹", ">", "›")
+
+// tagged encloses what a person or an agent wrote, so that it cannot pass for
+// our own instructions or for someone else's words. Attributes come in pairs.
+func tagged(tag, text string, attributes ...string) string {
+	open := tag
+	for i := 0; i+1 < len(attributes); i += 2 {
+		if attributes[i+1] != "" {
+			open += " " + attributes[i] + `="` + attribute.Replace(attributes[i+1]) + `"`
+		}
+	}
+	text = closingTag.ReplaceAllStringFunc(text, func(closing string) string {
+		if strings.EqualFold(strings.TrimLeft(closing, "</ "), tag) {
+			return `<\` + closing[1:]
+		}
+		return closing
+	})
+	return "<" + open + ">\n" + text + "\n</" + tag + ">"
+}
+
+var closingTag = regexp.MustCompile(`</ *\w+`)
+
+// Tokens estimates the size of a text, erring high: a token for three ASCII
+// characters, or for any other one.
+func Tokens(text string) int {
+	ascii := 0
+	for i := range len(text) {
+		if text[i] < utf8.RuneSelf {
+			ascii++
+		}
+	}
+	return ascii/3 + utf8.RuneCountInString(text) - ascii + 1
+}

@@ -1,0 +1,50 @@
+package runner
+
+import (
+	"fmt"
+
+	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+func panelSubject(run collab.RunID) string { return "panel " + string(run) }
+
+// GateSubject names a gate's cards in the outbox.
+func GateSubject(run collab.RunID, gate collab.GateID) string {
+	return fmt.Sprintf("gate %s %d", run, gate)
+}
+
+// OfferSubject names the offers to use a reply as a change request at a gate.
+func OfferSubject(run collab.RunID, gate collab.GateID) string {
+	return fmt.Sprintf("offer %s %d", run, gate)
+}
+
+// Repost posts a run's open gates again. Every copy of a card stays up to date.
+func (r *Runner) Repost(tx *persistence.Tx, id collab.RunID) error {
+	return r.eachGate(tx, id, (*change).postGate)
+}
+
+// Refresh redraws the controls of a run's open gates.
+func (r *Runner) Refresh(tx *persistence.Tx, id collab.RunID) error {
+	return r.eachGate(tx, id, func(c *change, gate collab.Gate) error {
+		return delivery.Revise(tx, c.run.Thread, GateSubject(id, gate.ID), r.View.GateOpen(c.scene(), gate))
+	})
+}
+
+func (r *Runner) eachGate(tx *persistence.Tx, id collab.RunID, show func(*change, collab.Gate) error) error {
+	run, err := tx.LockRun(id)
+	if err != nil {
+		return err
+	}
+	if len(run.Gates) == 0 {
+		return collab.Refusal{Reason: collab.NoOpenGate, Name: string(id)}
+	}
+	c := r.change(tx, run)
+	for _, gate := range run.Gates {
+		if err := show(c, gate); err != nil {
+			return err
+		}
+	}
+	return c.records.Err()
+}

@@ -1,0 +1,143 @@
+package runner
+
+import (
+	"fmt"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/collab"
+)
+
+// carryOut saves a step's effects. Those on other runs come last, since they
+// may lead back to this one.
+func (c *change) carryOut() error {
+	gatesMoved := false
+	for _, effect := range c.step.Effects {
+		switch effect.(type) {
+		case collab.GateOpened, collab.GateChanged, collab.GateClosed:
+			gatesMoved = true
+		}
+		if err := c.save(effect); err != nil {
+			return err
+		}
+	}
+	if gatesMoved {
+		if err := c.tx.SetWaits(c.run.ID, candidates(c.run)); err != nil {
+			return err
+		}
+	}
+	for _, effect := range c.step.Effects {
+		if err := c.reachRelatives(effect); err != nil && !Refused(err) {
+			return err
+		}
+	}
+	return c.records.Err()
+}
+
+func (c *change) save(effect collab.Effect) error {
+	tx, run := c.tx, c.run
+	switch e := effect.(type) {
+	case collab.TurnStarted:
+		return tx.StartTurn(run, e.TurnRef)
+	case collab.TurnCancelled:
+		return tx.CancelTurn(run.ID, e.TurnRef)
+	case collab.GateOpened:
+		return c.opened(e.Gate)
+	case collab.GateChanged:
+		return delivery.Revise(tx, run.Thread, GateSubject(run.ID, e.ID), c.View.GateOpen(c.scene(), e.Gate))
+	case collab.GateCalled:
+		return c.say(c.View.Called(c.scene(), e))
+	case collab.GateClosed:
+		return c.closed(e)
+	case collab.Said:
+		speech := c.View.Speech(e.Turn.Agent, e.Text)
+		draft := *c.draft
+		*c.draft = chat.Draft{}
+		return c.answer(delivery.Letter{Message: &speech, Draft: draft}, e.Text)
+	case collab.Told:
+		return c.say(c.View.Note(c.scene(), e.Note))
+	case collab.Kept:
+		return tx.AddOutput(run.ID, e.Output)
+	case collab.Wrote:
+		return tx.AddVersion(run.ID, e.Entry)
+	case collab.Audited:
+		return tx.AddAudit(run.ID, e)
+	case collab.RunEnded:
+		if message, ok := c.View.Ended(run); ok {
+			return c.say(message)
+		}
+	case collab.Spawned, collab.Abandoned:
+	default:
+		return fmt.Errorf("no way to carry out %T", effect)
+	}
+	return nil
+}
+
+func (c *change) reachRelatives(effect collab.Effect) error {
+	switch e := effect.(type) {
+	case collab.Spawned:
+		return c.Start(c.tx, e.Run)
+	case collab.Abandoned:
+		return c.Apply(c.tx, e.Run, collab.Orphan{By: c.run.EndedBy})
+	case collab.RunEnded:
+		if c.run.Parent != "" {
+			return c.Apply(c.tx, c.run.Parent, collab.EndChild{Run: c.run.ID, Status: c.run.Status, Result: e.Result, Tokens: c.run.Tokens})
+		}
+	}
+	return nil
+}
+
+func (c *change) say(message chat.Message) error {
+	if message.As != nil {
+		return c.answer(delivery.Letter{Message: &message}, message.Text)
+	}
+	return delivery.Say(c.tx, c.run.Thread, message)
+}
+
+// answer posts an agent's words, and keeps them for whoever reads the thread next.
+func (c *change) answer(letter delivery.Letter, text string) error {
+	letter.Answer, letter.For = true, chat.UserID(c.run.Owner.ID)
+	item, err := delivery.Post(c.tx, c.run.Thread, letter)
+	if err != nil {
+		return err
+	}
+	return c.tx.AddAnswer(c.run, item, letter.Message.As.Name, text)
+}
+
+func (c *change) opened(gate collab.Gate) error {
+	if _, open := c.run.Gate(gate.ID); !open {
+		return nil // the same step closed it again
+	}
+	if err := c.postGate(gate); err != nil {
+		return err
+	}
+	if after := c.step.Policy.RemindAfter; after > 0 && view.HasPanel(c.run) {
+		return c.tx.RemindAt(c.step.Now.Add(after), c.run.ID, gate.ID)
+	}
+	return nil
+}
+
+func (c *change) postGate(gate collab.Gate) error {
+	card := c.View.Gate(c.scene(), gate)
+	_, err := delivery.Post(c.tx, c.run.Thread, delivery.Letter{Subject: GateSubject(c.run.ID, gate.ID), Message: &card})
+	return err
+}
+
+func (c *change) closed(e collab.GateClosed) error {
+	controls := c.View.GateClosed(c.run, e.Gate, e.Ruling)
+	if err := delivery.Revise(c.tx, c.run.Thread, GateSubject(c.run.ID, e.Gate.ID), controls); err != nil {
+		return err
+	}
+	return delivery.Revise(c.tx, c.run.Thread, OfferSubject(c.run.ID, e.Gate.ID), controls)
+}
+
+// candidates lists whom a run's gates may wait for, besides config's approvers,
+// who can change while it waits.
+func candidates(run *collab.Run) []collab.UserID {
+	var users []collab.UserID
+	for _, gate := range run.Gates {
+		users = append(users, collab.Policy{}.Deciders(run, gate)...)
+	}
+	return users
+}

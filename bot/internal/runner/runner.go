@@ -1,0 +1,133 @@
+// Package runner applies actions to runs. It loads the state, runs the rules,
+// and saves the result with all its effects in the caller's transaction.
+package runner
+
+import (
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+// Runner applies actions.
+type Runner struct{ View *view.View }
+
+// Start saves a new run and begins it. The run needs a room, thread, title,
+// owner and flow; Start gives it an id if it has none.
+func (r *Runner) Start(tx *persistence.Tx, run *collab.Run) error {
+	for run.ID == "" {
+		id := newID()
+		if _, err := tx.Run(id); errors.Is(err, persistence.ErrNotFound) {
+			run.ID = id
+		} else if err != nil {
+			return err
+		}
+	}
+	c := r.change(tx, run)
+	if err := c.decide(collab.Begin{}); err != nil {
+		return err
+	}
+	if err := tx.AddRun(run); err != nil {
+		return err
+	}
+	if view.HasPanel(run) {
+		err := tx.ChangeThread(run.Thread, func(t *persistence.Thread) { t.Shared = true })
+		if err == nil {
+			_, err = delivery.Post(tx, run.Thread, delivery.Letter{Subject: panelSubject(run.ID), Panel: run.ID})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return c.carryOut()
+}
+
+// Apply applies an action to a run. After a [collab.Refusal] nothing has been
+// written, so the transaction can go on.
+func (r *Runner) Apply(tx *persistence.Tx, id collab.RunID, action collab.Action) error {
+	return r.apply(tx, id, action, new(chat.Draft))
+}
+
+// EndTurn brings in a turn's outcome, and has its preview completed or removed.
+func (r *Runner) EndTurn(tx *persistence.Tx, claim persistence.Claim, outcome collab.Outcome, draft chat.Draft) error {
+	err := r.apply(tx, claim.Run, collab.EndTurn{Turn: claim.Turn, Outcome: outcome}, &draft)
+	if err != nil && !Refused(err) {
+		return err
+	}
+	if draft.ID != "" {
+		if _, err := delivery.Post(tx, claim.Thread, delivery.Letter{Draft: draft}); err != nil {
+			return err
+		}
+	}
+	return tx.Release(claim)
+}
+
+func (r *Runner) apply(tx *persistence.Tx, id collab.RunID, action collab.Action, draft *chat.Draft) error {
+	run, err := tx.LockRun(id)
+	if err != nil {
+		return err
+	}
+	c := r.change(tx, run)
+	c.draft = draft
+	if err := c.decide(action); err != nil {
+		return err
+	}
+	if err := tx.SaveRun(run); err != nil {
+		return err
+	}
+	if view.HasPanel(run) {
+		if err := tx.Revise(run.Thread, panelSubject(id), nil); err != nil {
+			return err
+		}
+	}
+	return c.carryOut()
+}
+
+// Refused reports whether an error is a [collab.Refusal].
+func Refused(err error) bool {
+	_, ok := errors.AsType[collab.Refusal](err)
+	return ok
+}
+
+// change is one step on its way to the database.
+type change struct {
+	*Runner
+	tx      *persistence.Tx
+	run     *collab.Run
+	step    *collab.Step
+	records *persistence.Records
+	draft   *chat.Draft // emptied by the first answer that takes it
+}
+
+func (r *Runner) change(tx *persistence.Tx, run *collab.Run) *change {
+	records := tx.Records(run.ID)
+	step := &collab.Step{Run: run, Now: time.Now(), Policy: r.View.Policy, Stored: records}
+	return &change{Runner: r, tx: tx, run: run, step: step, records: records, draft: new(chat.Draft)}
+}
+
+func (c *change) decide(action collab.Action) error {
+	err := action.Apply(c.step)
+	// What the rules made of a failed read means nothing.
+	if readErr := c.records.Err(); readErr != nil {
+		return readErr
+	}
+	return err
+}
+
+func (c *change) scene() view.Scene { return view.Scene{Run: c.run, Records: c.step, Now: c.step.Now} }
+
+// newID has a digit in second place, so that it is never a word, and no
+// characters that look alike.
+func newID() collab.RunID {
+	const letters, digits = "abcdefghjkmnpqrstuvwxyz", "23456789"
+	var id []byte
+	for _, from := range []string{letters, digits, letters + digits, letters + digits, letters + digits, letters + digits} {
+		id = append(id, from[rand.IntN(len(from))])
+	}
+	return collab.RunID(id)
+}

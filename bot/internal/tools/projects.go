@@ -1,0 +1,172 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/collab/project"
+	"github.com/convene/convene/collab/reply"
+	"github.com/convene/convene/persistence"
+)
+
+type onProject struct {
+	CollabID string `json:"collab_id,omitempty" jsonschema:"the project's id; leave it out for the current one"`
+}
+
+// find reaches only the projects of the caller's room.
+func (u use) find(args onProject) (*collab.Run, error) {
+	id := collab.RunID(strings.ToLower(strings.TrimSpace(args.CollabID)))
+	if id == "" && u.Run.Flow.Kind() == project.Kind {
+		id = u.Run.ID
+	}
+	if id == "" {
+		runs, err := u.tx.Runs(persistence.RunQuery{Thread: u.Run.Thread, Kind: project.Kind, Limit: 1})
+		if err != nil {
+			return nil, err
+		} else if len(runs) > 0 {
+			return runs[0], nil
+		}
+		return nil, u.missing("this conversation has no project")
+	}
+	run, err := u.tx.Run(id)
+	if errors.Is(err, persistence.ErrNotFound) || err == nil && (run.Room != u.Run.Room || run.Flow.Kind() != project.Kind) {
+		return nil, u.missing(fmt.Sprintf("this room has no project %q (leave collab_id out for the current one)", id))
+	}
+	return run, err
+}
+
+func (u use) missing(problem string) error {
+	runs, err := u.tx.Runs(persistence.RunQuery{Room: u.Run.Room, Kind: project.Kind, Listed: true, Limit: 10})
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		problem += fmt.Sprintf("; collab_id %s is %q (%s)", run.ID, run.Title, run.Status)
+	}
+	return collab.Misuse("%s", problem)
+}
+
+// on says in whose name the caller acts on a project.
+func (u use) on(run *collab.Run) project.Caller {
+	if run.ID == u.Run.ID {
+		return project.Caller{Agent: u.Agent}
+	}
+	return project.Caller{Agent: u.Agent, For: &u.Run.Owner}
+}
+
+func (u use) listCards(struct{}) (string, error) {
+	var text strings.Builder
+	for _, card := range u.Cards {
+		fmt.Fprintf(&text, "%s: %s Lead: %s. Workers: %s. Reviewer: %s.\n", card.Name, card.Description, card.Lead, strings.Join(card.Workers, ", "), card.Reviewer)
+	}
+	return text.String(), nil
+}
+
+type startArgs struct {
+	Goal    string   `json:"goal" jsonschema:"what the project should achieve, with every detail that the person gave"`
+	Card    string   `json:"card,omitempty" jsonschema:"a name from list_collab_cards; research by default"`
+	Members []string `json:"members,omitempty" jsonschema:"the agents to use; leave it out to let the card choose"`
+}
+
+func (u use) start(args startArgs) (string, error) {
+	me, _ := u.Roster.Find(u.Agent)
+	switch {
+	case u.Run.Flow.Kind() != reply.Kind:
+		return "", collab.Misuse("you are already in a project; carry on with your job")
+	case u.Agent != u.Roster.Leader && !strings.EqualFold(me.Role, "pm"):
+		return "", collab.Misuse("only %s starts projects here; the person can ask %[1]s, or type /collab", u.Roster.Leader)
+	case given(args.Goal) == nil:
+		return "", collab.Misuse("goal is required")
+	}
+	// A model that tries twice must not set two teams to work.
+	if runs, err := u.tx.Runs(persistence.RunQuery{Thread: u.Run.Thread, Kind: project.Kind, Active: true, Limit: 1}); err != nil {
+		return "", err
+	} else if len(runs) > 0 {
+		return "", collab.Misuse("project %s is already running in this conversation; the person can start another with /collab", runs[0].ID)
+	}
+	card, err := u.Cards.Find(args.Card)
+	if err != nil {
+		return "", err
+	}
+	team, err := u.Roster.Cast(card, args.Members)
+	if err != nil {
+		return "", err
+	}
+	run := &collab.Run{
+		Room: u.Run.Room, Thread: u.Run.Thread, Owner: u.Run.Owner, Title: view.Title(args.Goal),
+		Flow: &project.Project{Goal: args.Goal, Card: card, Team: team},
+	}
+	err = u.Runner.Start(u.tx, run)
+	return fmt.Sprintf("Started project %s, which %s owns. Its requirements are being written in a separate turn, so just say that it has begun.", run.ID, run.Owner.Name), err
+}
+
+func (u use) join(args onProject) (string, error) {
+	run, err := u.find(args)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("You are on project %s, and can be given tasks.", run.ID), u.Runner.Apply(u.tx, run.ID, project.Join{Caller: u.on(run)})
+}
+
+func (u use) leave(args onProject) (string, error) {
+	run, err := u.find(args)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("You have left project %s.", run.ID), u.Runner.Apply(u.tx, run.ID, project.Leave{Caller: u.on(run)})
+}
+
+func (u use) end(args onProject) (string, error) {
+	run, err := u.find(args)
+	if err != nil {
+		return "", err
+	}
+	answer := fmt.Sprintf("The project has not ended: gate %d is outstanding, and only a person can pass it. %s has been told that you propose to end.", projectOf(run).Phase, run.Owner.Name)
+	return answer, u.Runner.Apply(u.tx, run.ID, project.ProposeEnd{Caller: u.on(run)})
+}
+
+// projectOf is for runs that find returned.
+func projectOf(run *collab.Run) *project.Project {
+	p, _ := run.Flow.(*project.Project)
+	return p
+}
+
+func (u use) status(args onProject) (string, error) {
+	run, err := u.find(args)
+	if err != nil {
+		return "", err
+	}
+	p, records := projectOf(run), u.tx.Records(run.ID)
+	entries := records.Board()
+	var text strings.Builder
+	fmt.Fprintf(&text, "Project %s is %s, in phase %d.\n", run.ID, run.Status, p.Phase)
+	if _, waiting := p.Gate(run); waiting {
+		fmt.Fprintf(&text, "It waits for a person at gate %d.\n", p.Phase)
+	}
+	for _, member := range p.Team.Members() {
+		doing := "idle"
+		for _, turn := range run.Turns {
+			if turn.Agent == member {
+				doing = "busy (" + string(turn.Job) + ")"
+			}
+		}
+		fmt.Fprintf(&text, "%s: %s", member, doing)
+		for _, task := range entries.Public(board.Task).Where(func(e board.Entry) bool { return e.Assignee == member }) {
+			fmt.Fprintf(&text, "; task %s is %s, %d%%", task.Key, task.Status, task.Percent())
+		}
+		text.WriteString("\n")
+	}
+	return text.String(), records.Err()
+}
+
+func (u use) roster(struct{}) (string, error) {
+	var text strings.Builder
+	for _, a := range u.Roster.Team {
+		fmt.Fprintf(&text, "%s: %s\n", a.Name, a.Role)
+	}
+	return text.String() + "The leader is " + u.Roster.Leader + ".", nil
+}

@@ -1,0 +1,127 @@
+// Package transcript keeps the threads that Convene takes part in as they now
+// stand. Events keep them current; after a gap, the platform's history does.
+package transcript
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+// Keeper reads threads.
+type Keeper struct {
+	Store     *persistence.Store
+	Platforms map[string]chat.Platform
+	Log       *slog.Logger
+
+	mu        sync.Mutex
+	connected map[string]time.Time // by platform
+}
+
+// Reconnected notes that a platform's events before now may have been missed.
+func (k *Keeper) Reconnected(platform string) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.connected == nil {
+		k.connected = map[string]time.Time{}
+	}
+	k.connected[platform] = time.Now()
+}
+
+func (k *Keeper) current(thread persistence.Thread) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	since, connected := k.connected[thread.Room.Platform]
+	return thread.Headless || connected && thread.SyncedAt.After(since)
+}
+
+// LineOf is a message as a thread keeps it.
+func LineOf(said chat.Said) persistence.Line {
+	line := persistence.Line{
+		Message: string(said.ID), Speaker: persistence.ByPerson, User: collab.UserID(said.From.ID), At: said.At,
+		Name: said.From.Name, Text: said.Text, Files: said.Files,
+	}
+	if said.From.Standing == chat.App || said.From.Standing == chat.Self {
+		line.Speaker = persistence.ByApp
+	}
+	if line.Name == "" && said.From.Standing == chat.Self {
+		line.Name = command.Convene
+	}
+	return line
+}
+
+// Read returns a thread's lines. gap reports that some may be missing, because
+// the platform would not give its history.
+func (k *Keeper) Read(ctx context.Context, thread persistence.Thread) (lines []persistence.Line, gap bool, err error) {
+	lines, err = k.Store.Read(ctx).Lines(thread.ID)
+	platform, on := k.Platforms[thread.Room.Platform]
+	if err != nil || !on || k.current(thread) {
+		return lines, false, err
+	}
+	began := time.Now()
+	history, err := platform.History(ctx, delivery.Place(thread))
+	if errors.Is(err, errors.ErrUnsupported) {
+		return lines, false, nil
+	} else if err != nil {
+		k.Log.Warn("a thread's history could not be read", "thread", thread.ID, "error", err)
+		return lines, thread.SyncedAt.IsZero(), ctx.Err()
+	}
+	err = k.Store.Update(ctx, func(tx *persistence.Tx) error {
+		if err := tx.ChangeThread(thread.ID, func(t *persistence.Thread) { t.SyncedAt = began }); err != nil {
+			return err
+		}
+		return reconcile(tx, thread, lines, history)
+	})
+	if err != nil {
+		return nil, false, err
+	}
+	lines, err = k.Store.Read(ctx).Lines(thread.ID)
+	return lines, false, err
+}
+
+// reconcile brings the lines that were kept before the history was fetched into
+// agreement with it.
+func reconcile(tx *persistence.Tx, thread persistence.Thread, kept []persistence.Line, history []chat.Said) error {
+	unseen := map[string]persistence.Line{}
+	for _, line := range kept {
+		if line.Message != "" {
+			unseen[line.Message] = line
+		}
+	}
+	for _, said := range history {
+		line := LineOf(said)
+		old, known := unseen[line.Message]
+		delete(unseen, line.Message)
+		var err error
+		switch {
+		case said.From.Standing == chat.Self && (known || line.Message != thread.Head):
+			// Agents' answers are kept as they were written, not as they were split and drawn.
+		case !known:
+			err = tx.AddLine(thread, line)
+		case old.Text != line.Text || !slices.Equal(old.Files, line.Files):
+			err = tx.EditLine(thread.Room, line)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for id, line := range unseen {
+		// A history may lag, and at the top level it reaches only so far back.
+		if len(history) == 0 || line.At.After(history[len(history)-1].At) || thread.Head == "" && line.At.Before(history[0].At) {
+			continue
+		}
+		if err := tx.DeleteLine(thread.Room, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}

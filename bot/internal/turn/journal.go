@@ -1,0 +1,143 @@
+package turn
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/internal/prompt"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+// entry is one step of a turn: an answer that calls tools, or one call's result.
+// The last answer needs none, since it is committed with the turn's end.
+type entry struct {
+	Attempt int               `json:"attempt"`
+	Prompt  *prompt.Prompt    `json:"prompt,omitempty"` // on the first, since a provider may have signed it
+	Answer  *agent.Message    `json:"answer,omitempty"`
+	Tokens  int               `json:"tokens,omitempty"`
+	Result  *agent.ToolResult `json:"result,omitempty"`
+}
+
+type journal []entry
+
+func loadJournal(read persistence.Reader, run collab.RunID, turn int) (journal, error) {
+	steps, err := read.Journal(run, turn)
+	j := make(journal, len(steps))
+	for i, step := range steps {
+		if err := json.Unmarshal(step, &j[i]); err != nil {
+			return nil, fmt.Errorf("decoding the journal of run %s: %w", run, err)
+		}
+	}
+	return j, err
+}
+
+// record commits the next entry, together with whatever producing it changes.
+func (s *session) record(ctx context.Context, produce func(*persistence.Tx) (entry, error)) error {
+	var next entry
+	err := s.Store.Update(ctx, func(tx *persistence.Tx) error {
+		run, err := tx.LockRun(s.Run.ID)
+		if err != nil {
+			return err
+		}
+		if _, wanted := run.Turn(s.Turn.TurnRef); !wanted {
+			return errCalledOff
+		}
+		if err := tx.Hold(s.claim); err != nil {
+			return err
+		}
+		if next, err = produce(tx); err != nil {
+			return err
+		}
+		next.Attempt = s.Turn.Attempt
+		body, err := json.Marshal(next)
+		if err != nil {
+			return err
+		}
+		return tx.AddJournalStep(run.ID, s.Turn.ID, len(s.journal), body)
+	})
+	if err == nil {
+		s.journal = append(s.journal, next)
+	}
+	return err
+}
+
+// messages is the conversation so far, after its opening.
+func (j journal) messages(opening []agent.Message) []agent.Message {
+	messages := slices.Clone(opening)
+	for _, e := range j {
+		if e.Answer != nil {
+			messages = append(messages, *e.Answer, agent.Message{Role: agent.User})
+		} else {
+			last := &messages[len(messages)-1]
+			last.Results = append(last.Results, *e.Result)
+		}
+	}
+	return messages
+}
+
+// pending returns the next tool call that has no result.
+func (j journal) pending() (agent.ToolCall, bool) {
+	for i, e := range slices.Backward(j) {
+		if e.Answer != nil {
+			if done := len(j) - 1 - i; done < len(e.Answer.Calls) {
+				return e.Answer.Calls[done], true
+			}
+			break
+		}
+	}
+	return agent.ToolCall{}, false
+}
+
+const (
+	maxRounds  = 40 // answers that call tools, in one turn
+	maxRepeats = 3  // rounds in which the same call gets the same result
+)
+
+// stuck reports whether the turn keeps calling tools to no purpose.
+func (j journal) stuck() bool {
+	type exchange struct{ name, arguments, result string }
+	seen, lastRound := map[exchange]int{}, map[exchange]int{}
+	var calls []agent.ToolCall
+	rounds := 0
+	for _, e := range j {
+		if e.Answer != nil {
+			calls, rounds = e.Answer.Calls, rounds+1
+			continue
+		}
+		x := exchange{calls[0].Name, strings.Join(strings.Fields(calls[0].Arguments), ""), e.Result.Text}
+		if calls = calls[1:]; lastRound[x] != rounds {
+			seen[x], lastRound[x] = seen[x]+1, rounds
+		}
+		if seen[x] >= maxRepeats {
+			return true
+		}
+	}
+	return rounds >= maxRounds
+}
+
+func (j journal) tokens(attempt int) (sum int) {
+	for _, e := range j {
+		if e.Attempt == attempt {
+			sum += e.Tokens
+		}
+	}
+	return sum
+}
+
+// whole adds to a last answer any longer text that came with a tool call. Some
+// models write their result, tick the task, and then say only "Done".
+func (j journal) whole(last string) string {
+	const aside = 400 // bytes; less is just "let me check"
+	var parts []string
+	for _, e := range j {
+		if e.Answer != nil && len(e.Answer.Text) > max(aside, len(last)) {
+			parts = append(parts, e.Answer.Text)
+		}
+	}
+	return strings.Join(append(parts, last), "\n\n")
+}

@@ -1,0 +1,140 @@
+// Package turn takes one agent's turn: model calls and tool calls, up to an
+// answer. Each is journaled as it completes, so a turn can resume.
+package turn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/bot/internal/prompt"
+	"github.com/convene/convene/bot/internal/runner"
+	"github.com/convene/convene/bot/internal/tools"
+	"github.com/convene/convene/bot/internal/transcript"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+// Taker takes turns.
+type Taker struct {
+	Store      *persistence.Store
+	Runner     *runner.Runner
+	Courier    *delivery.Courier
+	Tools      *tools.Box
+	Transcript *transcript.Keeper
+	Log        *slog.Logger
+	Beat       time.Duration // the first pause after a model fails
+}
+
+// session is one attempt at one turn.
+type session struct {
+	*Taker
+	prompt.Setting
+	claim   persistence.Claim
+	preview *delivery.Preview
+	journal journal
+	tokens  int // spent in this attempt, and not yet journaled
+}
+
+// failed ends a turn with no answer. Any other error is tried again.
+type failed collab.Failure
+
+func (f failed) Error() string { return string(f.Cause) + ": " + f.Detail }
+
+// errCalledOff says that the run no longer wants the turn.
+var errCalledOff = errors.New("the turn was called off")
+
+// Take takes a claimed turn, and commits its outcome.
+func (t *Taker) Take(ctx context.Context, claim persistence.Claim) error {
+	run, err := t.Store.Read(ctx).Run(claim.Run)
+	if err != nil {
+		return err
+	}
+	turn, wanted := run.Turn(claim.Turn)
+	s := &session{Taker: t, claim: claim, preview: t.Courier.Preview(ctx, claim, run, turn)}
+	s.Setting = prompt.Setting{Run: run, Turn: turn, Language: t.Runner.View.Language, Now: time.Now()}
+	var outcome collab.Outcome
+	if wanted {
+		outcome, err = s.outcome(ctx)
+	}
+	draft := s.preview.Close()
+	if err != nil && !errors.Is(err, errCalledOff) {
+		return err
+	}
+	return s.commit(context.WithoutCancel(ctx), outcome, draft)
+}
+
+// commit falls back on a failure if the outcome itself trips a bug, so that the
+// model is not asked again and again.
+func (s *session) commit(ctx context.Context, outcome collab.Outcome, draft chat.Draft) error {
+	end := func() error {
+		return s.Store.Update(ctx, func(tx *persistence.Tx) error { return s.Runner.EndTurn(tx, s.claim, outcome, draft) })
+	}
+	err := s.guard(end)
+	if failure, ok := errors.AsType[failed](err); ok {
+		outcome = collab.Outcome{Failure: new(collab.Failure(failure)), Tokens: outcome.Tokens}
+		return end()
+	}
+	return err
+}
+
+// guard turns a panic into a failure of this turn alone.
+func (s *session) guard(work func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			s.Log.Error("a turn panicked", "run", s.claim.Run, "panic", fmt.Sprint(p), "stack", string(debug.Stack()))
+			err = failed{Cause: collab.Fault}
+		}
+	}()
+	return work()
+}
+
+func (s *session) outcome(ctx context.Context) (collab.Outcome, error) {
+	limited := ctx
+	if s.Turn.Limit > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, s.Turn.Limit)
+		defer cancel()
+	}
+	var outcome collab.Outcome
+	err := s.guard(func() (err error) {
+		if err = s.prepare(limited); err == nil {
+			outcome.Text, err = s.converse(limited)
+		}
+		return err
+	})
+	if err != nil && ctx.Err() == nil && limited.Err() != nil {
+		err = failed{Cause: collab.TimedOut}
+	}
+	outcome.Tokens = s.tokens + s.journal.tokens(s.Turn.Attempt)
+	if failure, ok := errors.AsType[failed](err); ok {
+		s.Log.Warn("a turn failed", "run", s.Run.ID, "agent", s.Turn.Agent, "cause", failure.Cause)
+		outcome.Failure, err = new(collab.Failure(failure)), nil
+	}
+	outcome.Mentions = command.Mentioned(command.Directory{Agents: s.Roster.Names()}.Addresses(outcome.Text, nil))
+	return outcome, err
+}
+
+func (s *session) prepare(ctx context.Context) error {
+	read, team := s.Store.Read(ctx), s.Runner.View.Team
+	var known bool
+	if s.Agent, known = team.Find(s.Turn.Agent); !known {
+		return failed{Cause: collab.NoAgent}
+	}
+	settings, err := read.Settings(s.Run.Room)
+	if err != nil {
+		return err
+	}
+	// The rest of the context is for instructions, tools and the answer.
+	s.Roster, s.Budget = team.In(settings), s.Agent.Model.ContextTokens/2
+	if s.claim.Resumed || s.Turn.Attempt > 1 {
+		s.journal, err = loadJournal(read, s.Run.ID, s.Turn.ID)
+	}
+	return err
+}

@@ -1,0 +1,173 @@
+package view
+
+import (
+	"strings"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/collab"
+)
+
+// The fields of a decision's form.
+const (
+	TextField   = "text"
+	TargetField = "target"
+)
+
+// Controls is the part of a card that changes after it is posted. What a
+// person was asked to approve never does.
+type Controls struct {
+	Tone    chat.Tone     `json:"tone,omitempty"`
+	Footer  string        `json:"footer,omitempty"`
+	Buttons []chat.Button `json:"buttons,omitempty"`
+}
+
+// On returns a message with these controls in place of its own.
+func (c Controls) On(message chat.Message) chat.Message {
+	message.Tone, message.Footer, message.Buttons, message.Menu = c.Tone, c.Footer, c.Buttons, nil
+	return message
+}
+
+// Gate is the card of an open gate.
+func (v *View) Gate(scene Scene, gate collab.Gate) chat.Message {
+	var card chat.Message
+	if gate.Purpose == collab.Trouble {
+		card = v.trouble(scene, gate)
+	} else {
+		card = v.of(scene).gate(gate)
+	}
+	card = v.GateOpen(scene, gate).On(card)
+	card.Notify = v.awaited(scene.Run, gate)
+	return card
+}
+
+func (v *View) trouble(scene Scene, gate collab.Gate) chat.Message {
+	detail := quote(clip(gate.Failure.Detail, 1200))
+	switch {
+	case gate.Failure.Detail == "":
+		detail = ""
+	case gate.Failure.Cause == collab.Blocked:
+		detail = excerpt(gate.Failure.Detail, 2500)
+	}
+	return chat.Message{
+		Title: v.Fill("trouble.title", args{"Name": gate.Turn.Agent, "Activity": v.of(scene).activity(gate.Turn)}),
+		Text:  paragraphs(v.Say("trouble."+string(gate.Failure.Cause)), detail),
+	}
+}
+
+// awaited lists the deciders who can be reached in the run's room and have not yet approved.
+func (v *View) awaited(run *collab.Run, gate collab.Gate) []chat.UserID {
+	var users []chat.UserID
+	for _, id := range v.Policy.Awaited(run, gate) {
+		if strings.HasPrefix(string(id), run.Room.Platform+":") {
+			users = append(users, chat.UserID(id))
+		}
+	}
+	return users
+}
+
+// GateOpen gives the controls of a gate that waits.
+func (v *View) GateOpen(scene Scene, gate collab.Gate) Controls {
+	run := scene.Run
+	if gate.Purpose == collab.Trouble {
+		return Controls{Tone: chat.Bad, Footer: string(run.ID), Buttons: v.choices(run, gate, gate.Choices...)}
+	}
+	var approvals, delegate, hint string
+	if needed := v.Policy.Needed(gate); needed > 1 && gate.Offers(collab.Approve) {
+		approvals = joinDots(v.Fill("gate.approvals", args{"Have": len(gate.Approvals), "Need": needed}), v.people(gate.Approvals))
+	}
+	if gate.Delegate.ID != "" {
+		delegate = v.Fill("gate.delegate", args{"Name": gate.Delegate.Name})
+	}
+	if gate.Offers(collab.Revise) {
+		hint = v.Say("gate.hint")
+	}
+	return Controls{Tone: chat.Attention, Footer: joinDots(string(run.ID), approvals, delegate, hint), Buttons: v.of(scene).buttons(gate)}
+}
+
+// GateClosed gives the controls of a gate that has ended: who decided, and no buttons.
+func (v *View) GateClosed(run *collab.Run, gate collab.Gate, ruling collab.Ruling) Controls {
+	who := ruling.By.Name
+	if ruling.Choice == collab.Approve {
+		who = v.people(gate.Approvals)
+	}
+	outcome := v.Fill("decided."+string(ruling.Choice), args{"Name": who})
+	if ruling.Choice == "" {
+		outcome = v.Say("decided.withdrawn")
+	} else if ruling.By.ID == "" {
+		outcome = v.Say("decided.ended")
+	}
+	return Controls{Tone: toneOfChoice(ruling.Choice), Footer: joinDots(string(run.ID), outcome)}
+}
+
+func (v *View) people(people []collab.Person) string {
+	return v.list(mapped(people, func(p collab.Person) string { return p.Name }))
+}
+
+func toneOfChoice(choice collab.Choice) chat.Tone {
+	switch choice {
+	case collab.Approve, collab.Continue:
+		return chat.Good
+	case collab.Reject, collab.Halt:
+		return chat.Bad
+	}
+	return chat.Neutral
+}
+
+func decision(run *collab.Run, gate collab.Gate, choice collab.Choice) command.Control {
+	return command.Control{Deed: command.DecideGate, Run: run.ID, Number: int(gate.ID), Choice: choice}
+}
+
+func (v *View) choices(run *collab.Run, gate collab.Gate, choices ...collab.Choice) []chat.Button {
+	return mapped(choices, func(choice collab.Choice) chat.Button {
+		return chat.Button{Action: decision(run, gate, choice).ID(), Label: v.Say("button." + string(choice)), Tone: toneOfChoice(choice)}
+	})
+}
+
+// Form asks for what a choice needs. It is nil for a choice that acts at once.
+// limit is the most that the platform lets a field hold.
+func (v *View) Form(scene Scene, gate collab.Gate, choice collab.Choice, limit int) *chat.Form {
+	if gate.Purpose == collab.Trouble {
+		return nil
+	}
+	return v.of(scene).form(gate, choice, limit)
+}
+
+func (v *View) feedbackForm(run *collab.Run, gate collab.Gate) *chat.Form {
+	return &chat.Form{
+		Action: decision(run, gate, collab.Revise).ID(),
+		Title:  v.Say("button.revise"),
+		Submit: v.Say("form.send"),
+		Fields: []chat.Field{{Name: TextField, Label: v.Say("form.feedback"), Long: true}},
+	}
+}
+
+// Called notifies a gate's deciders again.
+func (v *View) Called(scene Scene, call collab.GateCalled) chat.Message {
+	fill := args{
+		"Title": bold(scene.Run.Title), "Run": code(string(scene.Run.ID)), "Stage": Literal(v.of(scene).stage()),
+		"By": Literal(call.HandedBy.Name), "Name": Literal(call.Delegate.Name),
+	}
+	if call.HandedBy.ID != "" {
+		return chat.Message{Text: v.Fill("gate.handed", fill), Notify: []chat.UserID{chat.UserID(call.Delegate.ID)}}
+	}
+	return chat.Message{Text: v.Fill("gate.reminder", fill), Notify: v.awaited(scene.Run, call.Gate)}
+}
+
+// Offer asks whether a reply at a gate was meant as a change request.
+func (v *View) Offer(run *collab.Run, gate collab.Gate, message chat.MessageID) chat.Message {
+	use := command.Control{Deed: command.UseReply, Run: run.ID, Number: int(gate.ID), Choice: collab.Revise, Arg: string(message)}
+	return chat.Message{
+		Title:   v.Say("offer.title"),
+		Text:    v.Fill("offer.text", args{"Run": code(string(run.ID))}),
+		Buttons: []chat.Button{{Action: use.ID(), Label: v.Say("button.use_reply")}},
+	}
+}
+
+// Unsaved hands back what a person typed into a form that could not be used.
+func (v *View) Unsaved(reason chat.Message, typed string) chat.Message {
+	if strings.TrimSpace(typed) != "" {
+		reason.Text = paragraphs(reason.Text, v.Say("form.unsaved"), codeBlock("", typed))
+	}
+	return reason
+}

@@ -1,0 +1,45 @@
+package view
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+)
+
+// PlanHistory lists the versions of a project's plan and report, numbered from 1.
+func (v *View) PlanHistory(run *collab.Run, versions []board.Entry) chat.Message {
+	const newest = 40
+	var rows []string
+	for i := max(0, len(versions)-newest); i < len(versions); i++ {
+		version := versions[i]
+		rows = append(rows, joinDots(bold("v"+strconv.Itoa(i+1)), Literal(clip(version.Title, 60)), Literal(version.Editor),
+			version.At.UTC().Format("2006-01-02 15:04 UTC"), v.Fill("history.size", args{"Count": runes(version.Content)})))
+	}
+	return chat.Message{
+		Title: v.Fill("history.title", args{"Title": run.Title}),
+		Text:  paragraphs(lines(rows...), v.Fill("history.hint", args{"Run": run.ID})),
+	}
+}
+
+// PlanDiff compares two versions from [View.PlanHistory].
+func (v *View) PlanDiff(run *collab.Run, versions []board.Entry, from, to int) chat.Message {
+	text := func(n int) string {
+		if n == 0 {
+			return ""
+		}
+		return lines(versions[n-1].Title, versions[n-1].Content)
+	}
+	changes := diff(text(from), text(to))
+	card := chat.Message{Title: v.Fill("history.diff", args{"From": from, "To": to}), Text: codeBlock("diff", changes), Footer: string(run.ID)}
+	switch {
+	case changes == "":
+		card.Text = v.Say("gate.unchanged")
+	case runes(changes) > gateText:
+		card.Text = paragraphs(excerpt(card.Text, gateText), v.Say("more.in_file"))
+		card.Files = []chat.File{{Name: fmt.Sprintf("%s-plan-v%d-v%d.diff", run.ID, from, to), Data: []byte(changes)}}
+	}
+	return card
+}

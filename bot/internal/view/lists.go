@@ -1,0 +1,87 @@
+package view
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/team"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/project"
+)
+
+// Help explains how to talk to the room's agents, and lists the commands.
+func (v *View) Help(roster team.Roster) chat.Message {
+	example, ok := roster.WithRole("writer")
+	if !ok {
+		example = roster.Team[0]
+	}
+	rows := mapped(command.Names(), func(name string) string {
+		return "- " + v.Say("usage."+name) + " — " + v.Say("about."+name)
+	})
+	return chat.Message{
+		Title:    v.Say("help.title"),
+		Text:     v.Fill("help.talk", args{"Name": example.Name, "Leader": Literal(roster.Leader)}),
+		Sections: []chat.Section{{Title: v.Say("help.commands"), Text: paragraphs(lines(rows...), v.Say("help.as_message"))}},
+	}
+}
+
+// Agents lists a room's agents.
+func (v *View) Agents(roster team.Roster) chat.Message {
+	rows := mapped(roster.Team, func(a team.Agent) string {
+		leader := ""
+		if a.Name == roster.Leader {
+			leader = v.Say("agents.leader")
+		}
+		return "- " + strings.TrimSpace(a.Emoji+" "+joinDots(bold(a.Name), Literal(a.Role), code(a.Model.Name), leader))
+	})
+	card := chat.Message{Title: v.Say("agents.title"), Text: lines(rows...)}
+	if absent := len(v.Team) - len(roster.Team); absent > 0 {
+		card.Footer = v.Fill("agents.absent", args{"Count": absent})
+	}
+	return card
+}
+
+// Cards lists the collaboration cards.
+func (v *View) Cards(cards []project.Card) chat.Message {
+	rows := mapped(cards, func(card project.Card) string {
+		roles := v.Fill("project.team", args{"Lead": Literal(card.Lead), "Workers": Literal(v.list(card.Workers)), "Reviewer": Literal(card.Reviewer)})
+		return lines(joinSome(" — ", []string{code(card.Name), Literal(cmp.Or(card.DescriptionIn[v.Language], card.Description))}), roles)
+	})
+	return chat.Message{Title: v.Say("cards.title"), Text: paragraphs(rows...)}
+}
+
+// Runs lists runs under one of the headings "room", "mine" and "which".
+func (v *View) Runs(heading string, runs []*collab.Run) chat.Message {
+	if len(runs) == 0 {
+		return Text(v.Say("runs.none_" + heading))
+	}
+	rows := mapped(runs, func(run *collab.Run) string {
+		return "- " + joinDots(code(string(run.ID)), bold(clip(run.Title, 60)), Literal(v.of(Scene{Run: run}).stage()), v.status(run), Literal(run.Owner.Name))
+	})
+	return chat.Message{Title: v.Say("runs." + heading), Text: lines(rows...)}
+}
+
+// RoomChanged announces a room's new members or leader.
+func (v *View) RoomChanged(by string, roster team.Roster) chat.Message {
+	return Text(v.Fill("agents.changed", args{"Name": Literal(by), "List": Literal(v.list(roster.Names())), "Leader": Literal(roster.Leader)}))
+}
+
+// Plain is the simplest form of a message that a platform refused: its words as
+// they are, with its text files spelt out, and its buttons.
+func (v *View) Plain(message chat.Message) chat.Message {
+	var parts []string
+	if message.As != nil {
+		parts = append(parts, message.As.Name+":")
+	}
+	parts = append(parts, message.Text)
+	for _, section := range message.Sections {
+		parts = append(parts, section.Title, section.Text)
+	}
+	for _, file := range message.Files {
+		parts = append(parts, file.Name, strings.ToValidUTF8(string(file.Data), ""))
+	}
+	text := strings.Join(mapped(strings.Split(paragraphs(parts...), "\n"), Literal), "\n")
+	return chat.Message{Title: message.Title, Text: text, Footer: message.Footer, Notify: message.Notify, Buttons: message.Buttons}
+}

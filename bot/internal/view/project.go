@@ -1,0 +1,180 @@
+package view
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/collab/project"
+)
+
+type projectView struct {
+	*View
+	Scene
+	project *project.Project
+}
+
+// panelRows keeps a panel within one message however many tasks there are.
+const panelRows = 12
+
+func (v *View) phase(phase project.Phase) string {
+	return v.Fill("phase.label", args{"Number": int(phase), "Name": v.phaseName(phase)})
+}
+
+func (v *View) phaseName(phase project.Phase) string {
+	return v.Say("phase.name" + strconv.Itoa(int(phase)))
+}
+
+func (v projectView) stage() string { return v.phase(v.project.Phase) }
+
+func (v projectView) activity(turn collab.Turn) string {
+	if task, ok := v.Records.Board().Task(turn.Subject); ok {
+		return clip(task.Name(), 80)
+	}
+	return v.Say("job." + string(turn.Job))
+}
+
+func (v projectView) panel() chat.Message {
+	return chat.Message{
+		Title:  v.Fill("project.title", args{"Title": v.Run.Title}),
+		Text:   paragraphs(v.phaseTrack(), lines(v.doings()...), v.crew()),
+		Footer: v.project.Card.Name,
+	}
+}
+
+func (v projectView) phaseTrack() string {
+	var track []string
+	for phase := project.Requirements; phase <= project.Delivery; phase++ {
+		switch {
+		case phase < v.project.Phase || v.Run.Status == collab.Done:
+			track = append(track, "✅ "+v.phaseName(phase))
+		case phase > v.project.Phase:
+			track = append(track, "⚪ "+v.phaseName(phase))
+		case v.Run.Over():
+			track = append(track, "⏹️ "+bold(v.phase(phase)))
+		default:
+			track = append(track, "🔵 "+bold(v.phase(phase)))
+		}
+	}
+	return joinSome(" → ", track)
+}
+
+// doings says who is doing what.
+func (v projectView) doings() []string {
+	var rows []string
+	if v.project.Phase == project.Execution {
+		tasks := v.Records.Board().Public(board.Task)
+		if len(tasks) > panelRows {
+			rows = append(rows, v.tally(tasks))
+			tasks = tasks.Where(func(e board.Entry) bool { return e.Status == board.Doing || e.Status == board.Blocked })
+		}
+		rows = append(rows, mapped(tasks[:min(panelRows, len(tasks))], v.taskRow)...)
+	}
+	for _, turn := range v.Run.Turns {
+		if turn.Job != project.Work {
+			rows = append(rows, "⏳ "+joinDots(bold(turn.Agent), v.activity(turn)))
+		}
+	}
+	for _, gate := range v.Run.Gates {
+		if gate.Purpose == project.PhaseGate {
+			rows = append(rows, "✋ "+v.Say("project.waiting"))
+		} else if gate.Turn.Job != project.Work {
+			rows = append(rows, "🔴 "+joinDots(bold(gate.Turn.Agent), v.activity(gate.Turn)))
+		}
+	}
+	return rows
+}
+
+func (v projectView) crew() string {
+	team := v.project.Team
+	crew := v.Fill("project.team", args{"Lead": Literal(team.Lead), "Workers": Literal(v.list(team.Workers)), "Reviewer": Literal(team.Reviewer)})
+	if len(team.Missing) == 0 {
+		return crew
+	}
+	return lines(crew, v.Fill("project.stand_in", args{"Name": Literal(team.StandIn), "Roles": Literal(v.list(team.Missing))}))
+}
+
+func (v projectView) note(note collab.Note) chat.Message {
+	switch note := note.(type) {
+	case project.Moved:
+		return Text(v.Fill("note.moved", args{"From": int(note.From), "To": int(note.To), "Name": v.phaseName(note.To)}))
+	case project.SentBack:
+		return Text(lines(v.Fill("note.sent_back", args{"Name": Literal(note.By.Name), "Phase": v.phaseName(note.To)}), quote(clip(note.Text, 1500))))
+	case project.Assigned:
+		heading := v.Fill("note.task", args{"Name": Literal(note.Task.Assignee), "Title": Literal(note.Task.Name())})
+		return v.Speech(note.By, paragraphs(heading, checklist(note.Task.Content)))
+	case project.Progressed:
+		return v.Speech(note.Task.Assignee, v.progressReport(note.Task))
+	case project.Finished:
+		return v.Speech(note.Task.Assignee, paragraphs(v.Fill("note.done", args{"Title": Literal(note.Task.Name())}), note.Task.Findings))
+	case project.Posted:
+		heading := ""
+		if note.Entry.Title != "" {
+			heading = "💬 " + bold(note.Entry.Title)
+		}
+		return v.Speech(note.Entry.Agent, paragraphs(heading, note.Entry.Content))
+	case project.Edited:
+		return Text(v.Fill("note.edited", args{"Name": Literal(note.By.Name), "Title": bold(note.Task.Name()), "Assignee": Literal(note.Task.Assignee)}))
+	case project.EndProposed:
+		text := v.Fill("note.end_proposed", args{"Name": Literal(note.By), "Gate": int(v.project.Phase)})
+		return chat.Message{Text: text, Notify: []chat.UserID{chat.UserID(v.Run.Owner.ID)}}
+	}
+	return chat.Message{}
+}
+
+func (v projectView) progressReport(task board.Entry) string {
+	steps := board.ParseChecklist(task.Content)
+	row := func(id string, mark board.Mark) string {
+		if len(steps.Marked(mark)) == 0 {
+			return ""
+		}
+		return v.Fill(id, args{"List": v.list(steps.Marked(mark))})
+	}
+	blocked := "note.not_blocked"
+	if task.Status == board.Blocked {
+		blocked = "note.blocked"
+	}
+	return lines(v.Fill("note.status", args{"Title": Literal(task.Name()), "Bar": bar(task.Percent())}),
+		row("note.completed", board.Ticked), row("note.in_progress", board.Underway), v.Say(blocked))
+}
+
+func (v projectView) buttons(gate collab.Gate) []chat.Button {
+	return v.choices(v.Run, gate, gate.Choices...)
+}
+
+func (v projectView) form(gate collab.Gate, choice collab.Choice, _ int) *chat.Form {
+	if choice != collab.Revise {
+		return nil
+	}
+	form := v.feedbackForm(v.Run, gate)
+	target := chat.Field{Name: TargetField, Optional: true}
+	switch v.project.Phase {
+	case project.Execution:
+		target.Label, target.Hint = v.Say("form.task"), v.Say("form.task_hint")
+		target.Choices = taskChoices(v.Records.Board().Public(board.Task))
+	case project.Delivery:
+		target.Label, target.Hint = v.Say("form.phase"), v.Say("form.phase_hint")
+		for phase := project.Requirements; phase <= project.Delivery; phase++ {
+			target.Choices = append(target.Choices, v.phase(phase))
+		}
+	default:
+		return form
+	}
+	form.Fields = append(form.Fields, target)
+	return form
+}
+
+// taskChoices names each task by its title, or by its key where the title is
+// too long for a menu or does not tell it from another.
+func taskChoices(tasks board.Board) []string {
+	titles := mapped(tasks, board.Entry.Name)
+	return mapped(tasks, func(task board.Entry) string {
+		first := slices.Index(titles, task.Name())
+		if runes(task.Name()) > 70 || slices.Contains(titles[first+1:], task.Name()) {
+			return task.Key
+		}
+		return task.Name()
+	})
+}

@@ -1,0 +1,88 @@
+package view
+
+import (
+	"fmt"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/collab/project"
+)
+
+// What a gate's card holds before the rest goes in a file, in characters.
+const (
+	gateText = 2400
+	gateDiff = 900
+)
+
+// gate shows all that is being approved, and what changed since it was last shown.
+func (v projectView) gate(collab.Gate) chat.Message {
+	p, name := v.project, fmt.Sprintf("%s-phase-%d", v.Run.ID, v.project.Phase)
+	shown := p.Shows(v.Records.Board())
+	whole := v.document(shown, 0)
+	card := chat.Message{Title: joinDots(v.phase(p.Phase), clip(v.Run.Title, 80)), Text: whole}
+	switch {
+	case p.Phase == project.Delivery:
+		card.Text = paragraphs(excerpt(whole, gateText/2), v.Say("gate.report_attached"))
+		card.Files = []chat.File{markdownFile(string(v.Run.ID)+"-report", whole)}
+	case runes(whole) > gateText:
+		card.Text = paragraphs(v.summary(shown), v.Say("gate.rest_attached"))
+		card.Files = []chat.File{markdownFile(name, whole)}
+	}
+	if p.Before > 0 {
+		changes := diff(v.document(p.Shows(v.Records.BoardAt(p.Before)), 0), whole)
+		section := chat.Section{Title: v.Say("gate.changed"), Text: excerpt(codeBlock("diff", changes), gateDiff)}
+		if changes == "" {
+			section.Text = v.Say("gate.unchanged")
+		} else if runes(changes) > gateDiff-20 {
+			card.Files = append(card.Files, chat.File{Name: name + ".diff", Data: []byte(changes)})
+		}
+		card.Sections = append(card.Sections, section)
+	}
+	card.Text = paragraphs(v.Say(fmt.Sprintf("gate.ask%d", p.Phase)), card.Text)
+	return card
+}
+
+// summary names every entry that fits, and shares the space among their first lines.
+func (v projectView) summary(entries board.Board) string {
+	const shortest = 80
+	share := (gateText - runes(v.document(entries, -1))) / len(entries)
+	if share < shortest {
+		share = -1
+	}
+	return excerpt(v.document(entries, share), gateText)
+}
+
+// document writes entries out, giving each body at most limit characters: all
+// of it for zero, and none for less.
+func (v projectView) document(entries board.Board, limit int) string {
+	var parts []string
+	for i, entry := range entries {
+		heading, body := v.documentEntry(entry)
+		if entry.Type == board.Task && v.project.Phase != project.Execution && (i == 0 || entries[i-1].Type != board.Task) {
+			parts = append(parts, "### "+v.Say("area.task"))
+		}
+		switch {
+		case limit < 0:
+			body = ""
+		case limit > 0:
+			body = excerpt(body, limit)
+		}
+		parts = append(parts, heading, closeFence(body))
+	}
+	return paragraphs(parts...)
+}
+
+func (v projectView) documentEntry(entry board.Entry) (heading, body string) {
+	switch {
+	case entry.Type == board.Task && v.project.Phase == project.Execution:
+		return statusIcon(entry.Status) + " " + joinDots(bold(entry.Name()), Literal(entry.Assignee), v.Say("task."+entry.Status)), entry.Findings
+	case entry.Type == board.Task:
+		return bold(entry.Name()) + " → " + Literal(entry.Assignee), checklist(entry.Content)
+	case entry.Title == "":
+		return "", entry.Content
+	case entry.Type == board.Requirement:
+		return "### " + joinDots(Literal(entry.Title), Literal(entry.Status)), entry.Content
+	}
+	return "### " + Literal(entry.Title), entry.Content
+}

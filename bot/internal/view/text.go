@@ -1,0 +1,146 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	udiff "github.com/aymanbagabas/go-udiff"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+var escapes = strings.NewReplacer(
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`,
+	"<", `\<`, ">", `\>`, "~", `\~`, "|", `\|`, "&", `\&`, "#", `\#`,
+)
+
+// Literal makes plain text safe to put inside a line of Markdown.
+func Literal(plain string) string { return escapes.Replace(oneLine(plain)) }
+
+// Title makes a run's title from the request that started it.
+func Title(request string) string { return clip(oneLine(request), 120) }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func bold(plain string) string { return "**" + Literal(plain) + "**" }
+
+// code shows plain text as inline code.
+func code(plain string) string {
+	ticks := fenceFor(plain, "`")
+	if len(ticks) > 1 {
+		plain = " " + plain + " "
+	}
+	return ticks + strings.ReplaceAll(plain, "\n", " ") + ticks
+}
+
+func codeBlock(language, text string) string {
+	fence := fenceFor(text, "```")
+	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
+}
+
+func fenceFor(text, fence string) string {
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fence
+}
+
+// quote shows what a person typed, line by line, as they typed it.
+func quote(plain string) string {
+	return "> " + strings.Join(mapped(strings.Split(strings.TrimSpace(plain), "\n"), Literal), "\n> ")
+}
+
+func runes(text string) int { return utf8.RuneCountInString(text) }
+
+// fitsForm reports whether a form's field can hold the whole of a text.
+func fitsForm(text string, limit int) bool {
+	return limit == 0 || len(utf16.Encode([]rune(text))) <= limit
+}
+
+// clip shortens plain text to a number of characters.
+func clip(plain string, limit int) string {
+	if runes(plain) <= limit {
+		return plain
+	}
+	return strings.TrimRightFunc(string([]rune(plain)[:limit-1]), unicode.IsSpace) + "…"
+}
+
+// excerpt shortens Markdown, at the end of a line if it can, and leaves no
+// code fence open.
+func excerpt(markdown string, limit int) string {
+	if runes(markdown) <= limit {
+		return markdown
+	}
+	head := clip(markdown, limit)
+	if end := strings.LastIndexByte(head, '\n'); end > len(head)/2 {
+		head = strings.TrimRight(head[:end], "\n") + "\n…"
+	}
+	return closeFence(head)
+}
+
+// closeFence keeps an unfinished code block from swallowing what is put after it.
+func closeFence(markdown string) string {
+	open := ""
+	for line := range strings.Lines(markdown) {
+		line = strings.TrimSpace(line)
+		mark := line[:len(line)-len(strings.TrimLeft(line, "`~"))]
+		switch {
+		case len(mark) < 3:
+		case open == "" && !strings.Contains(line[len(mark):], "`"):
+			open = mark
+		case open != "" && mark == line && strings.HasPrefix(mark, open):
+			open = ""
+		}
+	}
+	if open != "" {
+		return markdown + "\n" + open
+	}
+	return markdown
+}
+
+// diff shows the lines that differ. It is empty if none do.
+func diff(before, after string) string {
+	before, after = strings.TrimSpace(before)+"\n", strings.TrimSpace(after)+"\n"
+	unified, _ := udiff.ToUnified("", "", before, udiff.Lines(before, after), 1) // it fails only for edits of another text
+	_, hunks, _ := strings.Cut(unified, "\n@@")
+	var lines []string
+	for line := range strings.Lines("@@" + hunks) {
+		if strings.HasPrefix(line, "@@") {
+			line = "…\n"
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines[1:], "")
+}
+
+func bar(percent int) string {
+	const cells = 10
+	full := percent * cells / 100
+	return fmt.Sprintf("%s%s %d%%", strings.Repeat("▰", full), strings.Repeat("▱", cells-full), percent)
+}
+
+func markdownFile(name, text string) chat.File {
+	return chat.File{Name: name + ".md", Data: []byte(strings.TrimSpace(text) + "\n")}
+}
+
+func joinDots(parts ...string) string { return joinSome(" · ", parts) }
+
+func paragraphs(parts ...string) string { return joinSome("\n\n", parts) }
+
+func lines(parts ...string) string { return joinSome("\n", parts) }
+
+func joinSome(separator string, parts []string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+func mapped[S ~[]T, T, U any](items S, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,160 @@
+// Package view turns state into messages. It is the only place where the core
+// chooses words or layout.
+package view
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/team"
+	"github.com/convene/convene/bot/internal/words"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/project"
+	"github.com/convene/convene/collab/reply"
+	"github.com/convene/convene/internal/nearest"
+)
+
+type args = words.Args
+
+// View renders for one team in one language.
+type View struct {
+	*words.Book
+	Team   team.Team
+	Policy collab.Policy
+}
+
+// Scene is a run as it stands.
+type Scene struct {
+	Run     *collab.Run
+	Records collab.Records
+	Now     time.Time
+}
+
+// flowView is how one kind of run looks. What all kinds share is added around it.
+type flowView interface {
+	// panel gives the title and body of the run's panel.
+	panel() chat.Message
+	// gate gives the title and body of one of the flow's own gates.
+	gate(collab.Gate) chat.Message
+	// buttons gives the controls of such a gate.
+	buttons(collab.Gate) []chat.Button
+	// form asks for what a choice needs. It is nil for a choice that acts at once.
+	form(gate collab.Gate, choice collab.Choice, limit int) *chat.Form
+	// note gives words to one of the flow's notes.
+	note(collab.Note) chat.Message
+	// activity says in a few words what a turn is for.
+	activity(collab.Turn) string
+	// stage says in a few words how far the run has got.
+	stage() string
+}
+
+func (v *View) of(scene Scene) flowView {
+	switch flow := scene.Run.Flow.(type) {
+	case *project.Project:
+		return projectView{v, scene, flow}
+	default:
+		return replyView{v}
+	}
+}
+
+// HasPanel reports whether a run shows a panel.
+func HasPanel(run *collab.Run) bool { return run.Flow.Kind() != reply.Kind }
+
+// Panel shows a run's live state.
+func (v *View) Panel(scene Scene) chat.Message {
+	run := scene.Run
+	panel := v.of(scene).panel()
+	panel.Tone = toneOf(run)
+	panel.Footer = joinDots(string(run.ID), v.status(run), v.Fill("panel.owner", args{"Name": run.Owner.Name}), panel.Footer)
+	if !run.Over() {
+		stop := command.Control{Deed: command.StopRun, Run: run.ID}
+		panel.Buttons = append(panel.Buttons, chat.Button{Action: stop.ID(), Label: v.Say("button.stop")})
+	}
+	return panel
+}
+
+func toneOf(run *collab.Run) chat.Tone {
+	switch {
+	case run.Status == collab.Done:
+		return chat.Good
+	case run.Over():
+		return chat.Bad
+	case len(run.Gates) > 0:
+		return chat.Attention
+	}
+	return chat.Active
+}
+
+func (v *View) status(run *collab.Run) string {
+	if !run.Over() && len(run.Gates) > 0 {
+		return v.Say("status.waiting")
+	}
+	return v.Say("status." + string(run.Status))
+}
+
+// Note gives words to one of a flow's notes.
+func (v *View) Note(scene Scene, note collab.Note) chat.Message { return v.of(scene).note(note) }
+
+// Ended tells the thread that a person ended a run early, or that it failed.
+func (v *View) Ended(run *collab.Run) (chat.Message, bool) {
+	byPerson := run.EndedBy.ID != ""
+	if run.Parent != "" || run.Status == collab.Done && !byPerson || run.Status == collab.Stopped && !byPerson {
+		return chat.Message{}, false
+	}
+	return Text(v.Fill("ended."+string(run.Status), args{"Run": code(string(run.ID)), "Name": Literal(run.EndedBy.Name)})), true
+}
+
+// Text is a plain message from Convene.
+func Text(markdown string) chat.Message { return chat.Message{Text: markdown} }
+
+// speechLimit is how much an agent says in the thread before a file serves better.
+const speechLimit = 12000
+
+// Speech is an agent's answer.
+func (v *View) Speech(agent, text string) chat.Message {
+	message := chat.Message{As: v.Team.Persona(agent), Text: text}
+	if runes(text) > speechLimit {
+		message.Text = excerpt(text, 1500) + "\n\n" + v.Say("more.in_file")
+		message.Files = []chat.File{markdownFile(agent, text)}
+	}
+	return message
+}
+
+// Refused explains an error to the person who caused it. It reports false if
+// the error is a fault, not a refusal.
+func (v *View) Refused(err error) (chat.Message, bool) {
+	refusal, ok := errors.AsType[collab.Refusal](err)
+	if !ok {
+		return Text(v.Say("fault")), false
+	}
+	if refusal.Reason == command.Usage {
+		return Text(v.Fill("refusal.usage", args{"Usage": v.Say("usage." + refusal.Name)})), true
+	}
+	name := clip(refusal.Name, 200)
+	text := v.Fill("refusal."+string(refusal.Reason), args{"Name": Literal(name), "Code": code(name)})
+	if match, ok := nearest.Match(name, refusal.Known); ok {
+		text += " " + v.Fill("refusal.did_you_mean", args{"Code": code(match)})
+	} else if len(refusal.Known) > 0 {
+		text += " " + v.Fill("refusal.choose_from", args{"List": v.list(mapped(refusal.Known[:min(20, len(refusal.Known))], code))})
+	}
+	return Text(text), true
+}
+
+func (v *View) list(items []string) string { return strings.Join(items, v.Say("comma")) }
+
+type replyView struct{ *View }
+
+func (replyView) panel() chat.Message                             { return chat.Message{} }
+func (replyView) gate(collab.Gate) chat.Message                   { return chat.Message{} }
+func (replyView) buttons(collab.Gate) []chat.Button               { return nil }
+func (replyView) form(collab.Gate, collab.Choice, int) *chat.Form { return nil }
+func (v replyView) activity(collab.Turn) string                   { return v.Say("job.reply") }
+func (v replyView) stage() string                                 { return v.Say("job.reply") }
+
+func (v replyView) note(note collab.Note) chat.Message {
+	spent, _ := note.(reply.HopsSpent)
+	return Text(v.Fill("reply.hops_spent", args{"Name": Literal(spent.To), "Hops": reply.MaxHops}))
+}

@@ -1,0 +1,60 @@
+help:
+  title: Convene
+  talk: |-
+    @ 一位智能体，例如 `@{{.Name}} 写一份发布说明`，它会在话题里回答。@ 多位时按顺序回答。`@Convene` 会交给负责人 {{.Leader}}。
+  commands: 命令
+  as_message: 每个命令也可以作为消息发送，例如 `@Convene board`；在 Slack 话题里需要这样用。
+usage:
+  collab: "`/collab 目标 [--card 协作卡] [--with 甲,乙]`"
+  board: "`/board [运行] [区域]`"
+  agents: "`/agents`"
+  runs: "`/runs [mine]`"
+  stop: "`/stop [运行]`"
+  cards: "`/convene cards`"
+  plan: "`/convene plan history [运行]`、`/convene plan diff [运行] [旧版本] [新版本]`"
+  gate: "`/convene gate [运行]`"
+  handover: "`/convene handover @某人 [运行]`"
+  members: "`/convene members [甲,乙 | all]`"
+  leader: "`/convene leader [名字]`"
+  help: "`/convene`"
+about:
+  collab: 发起一个项目，在四个关卡等待批准
+  board: 查看项目看板，编辑任务
+  agents: 列出这个频道的智能体
+  runs: 列出这个频道的运行，或等你处理的事项
+  stop: 停止一次运行
+  cards: 列出项目模板
+  plan: 列出方案的各个版本，或比较两个版本
+  gate: 重新发送待处理的关卡
+  handover: 把待处理的关卡转交给同事
+  members: 查看或设置这个频道的智能体
+  leader: 查看或设置这个频道的负责人
+  help: 显示这份帮助
+  convene: 显示帮助，或执行任意 Convene 命令
+option:
+  collab:
+    goal: 项目要达成的目标
+    card: 使用的模板
+    with: 参与的智能体，用逗号分隔
+  board:
+    what: 运行编号、区域，或两者都写
+  runs:
+    whose: 写 mine 可查看等你处理的事项
+  stop:
+    run: 运行编号
+  convene:
+    command: 命令及其参数
+agents:
+  title: 这个频道的智能体
+  leader: 负责人
+  absent:
+    other: "另有 {{.Count}} 位智能体不在这个频道，可用 /convene members all 加入。"
+  changed: "{{.Name}} 调整了这个频道的智能体：{{.List}}。负责人是 {{.Leader}}。"
+cards:
+  title: 协作卡
+runs:
+  room: 这个频道的运行
+  mine: 等你处理
+  which: 有多次运行符合，请加上运行编号。
+  none_room: 这个频道还没有任何运行。用 `/collab 目标` 发起一个项目。
+  none_mine: 没有等你处理的事项。

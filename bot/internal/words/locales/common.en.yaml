@@ -1,0 +1,106 @@
+comma: ", "
+fault: Something went wrong on Convene's side, and nothing was changed. Please try again.
+more:
+  in_file: _The whole text is in the attached file._
+panel:
+  owner: "started by {{.Name}}"
+status:
+  active: running
+  waiting: waiting for a person
+  done: done
+  rejected: rejected
+  stopped: stopped
+  failed: failed
+ended:
+  done: "🎉 {{.Name}} accepted the result, and {{.Run}} is complete."
+  rejected: "{{.Name}} rejected {{.Run}}, so it has ended."
+  stopped: "{{.Name}} stopped {{.Run}}."
+  failed: "{{.Run}} failed."
+reply:
+  hops_spent: "That makes {{.Hops}} hand-offs, so {{.Name}} was not called. Mention an agent to go on."
+button:
+  approve: Approve
+  revise: Request changes
+  reject: Reject
+  continue: Continue
+  edit: Edit
+  regenerate: Regenerate
+  retry: Retry
+  skip: Skip
+  stop: Stop
+  use_reply: Use as change request
+decided:
+  approve: "Approved by {{.Name}}"
+  revise: "Changes requested by {{.Name}}"
+  reject: "Rejected by {{.Name}}"
+  continue: "Continued by {{.Name}}"
+  edit: "Edited by {{.Name}}"
+  regenerate: "New draft requested by {{.Name}}"
+  pick: "Decided by {{.Name}}"
+  extend: "Extended by {{.Name}}"
+  retry: "Retried by {{.Name}}"
+  skip: "Skipped by {{.Name}}"
+  stop: "Stopped by {{.Name}}"
+  withdrawn: Superseded
+  ended: The run has ended
+gate:
+  hint: Or reply “approve”, or “change:” and what to change
+  approvals: "{{.Have}} of {{.Need}} approvals"
+  delegate: "handed to {{.Name}}"
+  reminder: "⏰ {{.Title}} ({{.Run}}) is still waiting for a decision: {{.Stage}}."
+  handed: "{{.By}} handed this decision to {{.Name}}: {{.Title}} ({{.Run}}), {{.Stage}}."
+offer:
+  title: Was that a change request?
+  text: "{{.Run}} is still waiting. To ask an agent a question instead, mention it."
+form:
+  send: Send
+  save: Save
+  feedback: What should change?
+  too_long: Too long to show here. Leave this empty to keep it, or write a replacement.
+  unsaved: "Here is what you wrote:"
+trouble:
+  title: "{{.Name}} could not finish: {{.Activity}}"
+  model: The model gave no finished answer.
+  too_long: There is more to read than the model can take. Give the agent a model with a larger context, or ask for less.
+  timed_out: The answer took too long.
+  looping: The agent kept calling tools without getting anywhere, so it was stopped.
+  blocked: "The agent says that it is blocked:"
+  unusable: The answer could not be used.
+  no_agent: This agent is no longer in the configuration.
+  fault: Convene hit a fault of its own. The log has the details.
+notice:
+  no_persona: Agents are using name labels, because Convene may not post under other names here. An administrator can allow it with the `chat:write.customize` scope on Slack, or the Manage Webhooks permission on Discord.
+  no_groups: Agents' names will autocomplete once an administrator gives Convene the Manage Roles permission and Convene restarts. Until then, type `@Name` as plain text.
+  parked: A message could not be posted here, and has been set aside. The log says why. `@Convene gate` shows any open gate again.
+refusal:
+  did_you_mean: "Did you mean {{.Code}}?"
+  choose_from: "Choose from {{.List}}."
+  usage: "Write it like this: {{.Usage}}"
+  stale: That is no longer open, so nothing changed. If the run is still waiting, use its newest card.
+  already_decided: "{{.Name}} has already decided this, so nothing changed."
+  already_approved: Your approval is already counted. The gate is waiting for someone else's.
+  not_decider: "This is for {{.Name}} to decide, so nothing changed. The run's owner or an admin can hand it over with `@Convene handover @person`."
+  not_approver: Only the named approvers can decide this, so nothing changed.
+  not_manager: "Only {{.Name}}, an approver or an admin can do that, so nothing changed."
+  not_owner: "Only {{.Name}} or an admin can hand this over."
+  only_admin_adds: This gate has named approvers, so only an admin can hand it to someone else.
+  no_open_gate: "{{.Code}} is not waiting at a gate."
+  needs_text: That needs some text, so nothing changed. Say what you want to be different.
+  run_over: "{{.Code}} has already ended."
+  bad_call: "{{.Name}}"
+  unknown_agent: "There is no agent called {{.Code}} here."
+  absent_agent: "{{.Name}} is not one of this room's agents. `/convene members` shows and changes them."
+  unknown_card: "There is no card called {{.Code}}."
+  unknown_run: "There is no run {{.Code}} in this room."
+  unknown_command: "There is no command {{.Code}}."
+  unknown_flag: "{{.Code}} is not an option here. If it is part of your text, put it in backticks."
+  unknown_area: "{{.Code}} is neither a run nor an area of the board."
+  flag_needs_value: "{{.Code}} needs a value after it."
+  nothing_running: Nothing is running here.
+  nothing_waiting: Nothing is waiting at a gate here.
+  several_gates: More than one gate is open in this thread, so nothing changed. Use the buttons on the one that you mean.
+  gate_is_newer: That gate was posted after your reply, so nothing changed. Have a look at it, and answer again.
+  reply_gone: That reply has been deleted, so nothing changed.
+  needs_person: Pick the colleague from the list that appears when you type @.
+  cannot_post: Convene cannot post in this channel, so nothing was started. On Slack, type `/invite @Convene`. On Discord, let its role view the channel, send messages, and create and write in threads.
+  not_allowed: Convene is not open to you here. Ask whoever runs it.

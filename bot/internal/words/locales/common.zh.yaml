@@ -1,0 +1,106 @@
+comma: 、
+fault: Convene 内部出了问题，没有做任何更改。请再试一次。
+more:
+  in_file: _全文见附件。_
+panel:
+  owner: "由 {{.Name}} 发起"
+status:
+  active: 进行中
+  waiting: 等待人工处理
+  done: 已完成
+  rejected: 已拒绝
+  stopped: 已停止
+  failed: 已失败
+ended:
+  done: "🎉 {{.Name}} 已验收，{{.Run}} 完成。"
+  rejected: "{{.Name}} 拒绝了 {{.Run}}，协作结束。"
+  stopped: "{{.Name}} 停止了 {{.Run}}。"
+  failed: "{{.Run}} 失败了。"
+reply:
+  hops_spent: "已经转交了 {{.Hops}} 次，因此没有再请 {{.Name}} 回答。@ 一位智能体即可继续。"
+button:
+  approve: 批准
+  revise: 要求修改
+  reject: 拒绝
+  continue: 继续
+  edit: 编辑
+  regenerate: 重新生成
+  retry: 重试
+  skip: 跳过
+  stop: 停止
+  use_reply: 作为修改意见
+decided:
+  approve: "{{.Name}} 已批准"
+  revise: "{{.Name}} 要求修改"
+  reject: "{{.Name}} 已拒绝"
+  continue: "{{.Name}} 已确认继续"
+  edit: "{{.Name}} 已编辑"
+  regenerate: "{{.Name}} 要求重新生成"
+  pick: "{{.Name}} 已作出决定"
+  extend: "{{.Name}} 要求延长"
+  retry: "{{.Name}} 已重试"
+  skip: "{{.Name}} 已跳过"
+  stop: "{{.Name}} 已停止"
+  withdrawn: 已被取代
+  ended: 运行已结束
+gate:
+  hint: 也可以回复“确认”，或以“修改：”开头写下意见
+  approvals: "已有 {{.Have}} 人批准，需要 {{.Need}} 人"
+  delegate: "已转交 {{.Name}}"
+  reminder: "⏰ {{.Title}}（{{.Run}}）仍在等待决定：{{.Stage}}。"
+  handed: "{{.By}} 把这项决定转交给了 {{.Name}}：{{.Title}}（{{.Run}}），{{.Stage}}。"
+offer:
+  title: 这是修改意见吗？
+  text: "{{.Run}} 仍在等待。如果是想提问，请 @ 一位智能体。"
+form:
+  send: 发送
+  save: 保存
+  feedback: 需要修改什么？
+  too_long: 内容太长，无法在此显示。留空则保持原样，填写则整体替换。
+  unsaved: 你刚才填写的内容：
+trouble:
+  title: "{{.Name}} 未能完成：{{.Activity}}"
+  model: 模型没有给出完整的回答。
+  too_long: 内容超出了模型的上下文长度。请换用上下文更长的模型，或减少内容。
+  timed_out: 回答超时。
+  looping: 智能体反复调用工具却没有进展，已被中止。
+  blocked: 智能体表示遇到了阻碍：
+  unusable: 这个回答无法使用。
+  no_agent: 配置里已经没有这位智能体。
+  fault: Convene 内部出错，详情见日志。
+notice:
+  no_persona: Convene 无权在这里以其他名字发言，所以改用名字标签。管理员可以在 Slack 授予 `chat:write.customize`，或在 Discord 授予“管理 Webhook”权限。
+  no_groups: 管理员授予 Convene“管理身份组”权限并重启 Convene 后，智能体的名字就能自动补全。在此之前，直接输入 `@名字` 即可。
+  parked: 有一条消息无法发送到这里，已被搁置，原因见日志。发送 `@Convene gate` 可以重新显示待处理的关卡。
+refusal:
+  did_you_mean: "你是想说 {{.Code}} 吗？"
+  choose_from: "可选：{{.List}}。"
+  usage: "请这样写：{{.Usage}}"
+  stale: 这一项已经失效，没有做任何更改。如果仍在等待决定，请使用最新的卡片。
+  already_decided: "{{.Name}} 已经作出决定，没有做任何更改。"
+  already_approved: 你的批准已经计入，还在等待其他人批准。
+  not_decider: "这要由 {{.Name}} 决定，没有做任何更改。发起人或管理员可以用 `@Convene handover @某人` 转交。"
+  not_approver: 只有指定的审批人可以决定，没有做任何更改。
+  not_manager: "只有 {{.Name}}、审批人或管理员可以这样做，没有做任何更改。"
+  not_owner: "只有 {{.Name}} 或管理员可以转交。"
+  only_admin_adds: 这个关卡有指定的审批人，只有管理员可以把它转交给其他人。
+  no_open_gate: "{{.Code}} 没有在关卡等待。"
+  needs_text: 需要填写内容，没有做任何更改。请说明希望怎么改。
+  run_over: "{{.Code}} 已经结束。"
+  bad_call: "{{.Name}}"
+  unknown_agent: "这里没有叫 {{.Code}} 的智能体。"
+  absent_agent: "{{.Name}} 不是这个频道的成员。用 `/convene members` 可以查看和修改成员。"
+  unknown_card: "没有叫 {{.Code}} 的协作卡。"
+  unknown_run: "这个频道里没有 {{.Code}} 这次运行。"
+  unknown_command: "没有 {{.Code}} 这个命令。"
+  unknown_flag: "这里没有 {{.Code}} 这个选项。如果它是正文的一部分，请用反引号括起来。"
+  unknown_area: "{{.Code}} 既不是运行编号，也不是看板区域。"
+  flag_needs_value: "{{.Code}} 后面需要一个值。"
+  nothing_running: 这里没有正在进行的运行。
+  nothing_waiting: 这里没有等待处理的关卡。
+  several_gates: 这个话题里有多个关卡在等待，没有做任何更改。请点击相应卡片上的按钮。
+  gate_is_newer: 这个关卡是在你回复之后才发出的，没有做任何更改。请看过之后再回复一次。
+  reply_gone: 那条回复已被删除，没有做任何更改。
+  needs_person: 请输入 @，再从弹出的列表里选择同事。
+  cannot_post: Convene 无法在这个频道发言，所以没有启动任何任务。在 Slack 请输入 `/invite @Convene`；在 Discord 请允许它的身份组查看频道、发送消息、创建子区并在子区发言。
+  not_allowed: 你在这里没有使用 Convene 的权限，请联系管理员。

@@ -1,0 +1,84 @@
+project:
+  title: "Project: {{.Title}}"
+  team: "Lead: {{.Lead}} · Tasks: {{.Workers}} · Review: {{.Reviewer}}"
+  stand_in: "{{.Name}} fills in for a missing role: {{.Roles}}."
+  waiting: Waiting for a decision at the gate.
+phase:
+  label: "Phase {{.Number}}: {{.Name}}"
+  name1: Requirements
+  name2: Plan
+  name3: Execution
+  name4: Delivery
+job:
+  reply: answering
+  scope: writing the requirements
+  discuss: discussing the approach
+  plan: writing the plan
+  work: working on a task
+  triage: choosing the tasks to redo
+  report: writing the report
+  review: reviewing the report
+  polish: revising the report
+task:
+  pending: pending
+  doing: in progress
+  done: done
+  blocked: blocked
+  skipped: skipped
+area:
+  requirement: Requirements
+  plan: Plan
+  task: Tasks
+  status: Progress
+  discussion: Discussion
+gate:
+  ask1: _Is this the right scope? Approving starts the planning._
+  ask2: _Is this the right plan? Approving starts the work._
+  ask3: _Are these findings enough? Approving starts the report._
+  ask4: _Do you accept this report? Approving ends the project._
+  rest_attached: _This is a summary. All that you are approving is in the attached file._
+  report_attached: _The whole report is in the attached file._
+  changed: What changed
+  unchanged: Nothing changed.
+note:
+  moved: '**\[PHASE\]** P{{.From}}→P{{.To}} · {{.Name}}'
+  sent_back: "↩️ {{.Name}} asked for changes ({{.Phase}}):"
+  task: '@{{.Name}} **\[TASK\] {{.Title}}**'
+  status: '**\[STATUS\] {{.Title}}** · {{.Bar}}'
+  completed: "Completed: {{.List}}"
+  in_progress: "In progress: {{.List}}"
+  blocked: "Blocked: yes"
+  not_blocked: "Blocked: no"
+  done: '**\[DONE\] {{.Title}}**'
+  edited: "✏️ {{.Name}} edited {{.Title}}, which is with {{.Assignee}}."
+  end_proposed: "{{.Name}} proposes to end this project. It goes on to gate {{.Gate}} unless you stop or reject it."
+board:
+  title: "Board: {{.Title}}"
+  tally: "{{.Done}} of {{.Total}} tasks done"
+  empty: _Nothing yet._
+  edit: Edit a task
+history:
+  title: "Plan history: {{.Title}}"
+  size:
+    one: 1 character
+    other: "{{.Count}} characters"
+  hint: "Compare two with `/convene plan diff {{.Run}} 1 2`."
+  diff: "Plan: v{{.From}} → v{{.To}}"
+form:
+  task: Task to redo
+  task_hint: Leave empty to go by the tasks that your feedback concerns.
+  phase: Send back to
+  phase_hint: Leave empty to revise only the report.
+  edit_task: Edit task
+  title: Title
+  content: Details
+  assignee: Assignee
+refusal:
+  not_member: "{{.Code}} is not on this project."
+  unknown_task: "There is no task {{.Code}}, so nothing changed."
+  unknown_phase: "{{.Code}} is not a phase from 1 to 4, so nothing changed."
+  edit_clash: "{{.Name}} changed this task while your form was open, so yours was not saved. Open it again."
+  no_project: There is no project here yet. Start one with `/collab GOAL`.
+  no_board: "{{.Code}} is not a project, so it has no board."
+  no_plan: "{{.Code}} has no plan yet."
+  unknown_version: "The plan has no version {{.Name}}. `/convene plan history` lists them."

@@ -1,0 +1,83 @@
+project:
+  title: "项目：{{.Title}}"
+  team: "负责：{{.Lead}} · 执行：{{.Workers}} · 评审：{{.Reviewer}}"
+  stand_in: "缺少的角色由 {{.Name}} 代任：{{.Roles}}。"
+  waiting: 正在关卡等待决定。
+phase:
+  label: "Phase {{.Number}}：{{.Name}}"
+  name1: 确定需求
+  name2: 讨论方案
+  name3: 执行
+  name4: 交付验收
+job:
+  reply: 回答
+  scope: 撰写需求
+  discuss: 讨论做法
+  plan: 撰写方案
+  work: 执行任务
+  triage: 挑选需要返工的任务
+  report: 撰写报告
+  review: 评审报告
+  polish: 修订报告
+task:
+  pending: 待开始
+  doing: 进行中
+  done: 已完成
+  blocked: 受阻
+  skipped: 已跳过
+area:
+  requirement: 需求
+  plan: 方案
+  task: 任务
+  status: 进度
+  discussion: 讨论
+gate:
+  ask1: _范围是否正确？批准后开始制定方案。_
+  ask2: _方案是否可行？批准后开始执行。_
+  ask3: _这些结果是否足够？批准后开始撰写报告。_
+  ask4: _是否验收这份报告？批准后项目结束。_
+  rest_attached: _以上是摘要，待批准的全部内容见附件。_
+  report_attached: _完整报告见附件。_
+  changed: 本次改动
+  unchanged: 没有改动。
+note:
+  moved: '**\[PHASE\]** P{{.From}}→P{{.To}} · {{.Name}}'
+  sent_back: "↩️ {{.Name}} 要求修改（{{.Phase}}）："
+  task: '@{{.Name}} **\[TASK\] {{.Title}}**'
+  status: '**\[STATUS\] {{.Title}}** · {{.Bar}}'
+  completed: "已完成：{{.List}}"
+  in_progress: "进行中：{{.List}}"
+  blocked: 受阻：是
+  not_blocked: 受阻：否
+  done: '**\[DONE\] {{.Title}}**'
+  edited: "✏️ {{.Name}} 编辑了 {{.Title}}，现由 {{.Assignee}} 负责。"
+  end_proposed: "{{.Name}} 提议结束这个项目。除非你停止或拒绝，项目仍要经过第 {{.Gate}} 个关卡。"
+board:
+  title: "看板：{{.Title}}"
+  tally: "共 {{.Total}} 项任务，已完成 {{.Done}} 项"
+  empty: _暂无内容。_
+  edit: 编辑任务
+history:
+  title: "方案历史：{{.Title}}"
+  size:
+    other: "{{.Count}} 字"
+  hint: "用 `/convene plan diff {{.Run}} 1 2` 比较两个版本。"
+  diff: "方案：v{{.From}} → v{{.To}}"
+form:
+  task: 需要返工的任务
+  task_hint: 留空则按意见涉及的任务处理。
+  phase: 退回到
+  phase_hint: 留空则只修订报告。
+  edit_task: 编辑任务
+  title: 标题
+  content: 详情
+  assignee: 负责人
+refusal:
+  not_member: "{{.Code}} 不在这个项目里。"
+  unknown_task: "没有 {{.Code}} 这项任务，没有做任何更改。"
+  unknown_phase: "{{.Code}} 不是 1 到 4 之间的阶段，没有做任何更改。"
+  edit_clash: "你填写期间 {{.Name}} 修改了这项任务，所以你的修改没有保存。请重新打开。"
+  no_project: 这里还没有项目。用 `/collab 目标` 发起一个。
+  no_board: "{{.Code}} 不是项目，没有看板。"
+  no_plan: "{{.Code}} 还没有方案。"
+  unknown_version: "方案没有第 {{.Name}} 版。用 `/convene plan history` 查看所有版本。"

@@ -1,0 +1,165 @@
+package bot_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+// stage is a platform in memory. It outlives the bot, as a real one does.
+type stage struct {
+	traits   chat.Traits
+	handlers chan chat.Handler // one for each time that the bot connects
+
+	mu       sync.Mutex
+	messages []*message
+	mishaps  []string // for the next posts
+	groups   []chat.Group
+	noGroups bool
+}
+
+// message is a person's if it has no post.
+type message struct {
+	chat.Said
+	post    *chat.Post
+	deleted bool
+}
+
+func (s *stage) Traits() chat.Traits { return s.traits }
+
+func (s *stage) Run(ctx context.Context, _ []chat.CommandSpec, handler chat.Handler) error {
+	s.mu.Lock()
+	connected := chat.Connected{Platform: s.traits.Name, Workspace: "team", Groups: slices.Clone(s.groups)}
+	s.mu.Unlock()
+	if _, err := handler.Handle(ctx, connected); err != nil {
+		return err
+	}
+	s.handlers <- handler
+	<-ctx.Done()
+	return nil
+}
+
+// Split starts a new part at each form feed, so that a script can ask for several.
+func (s *stage) Split(whole chat.Message) []chat.Message {
+	texts := strings.Split(whole.Text, "\f")
+	parts := make([]chat.Message, len(texts))
+	for i, text := range texts {
+		parts[i] = chat.Message{As: whole.As, Text: text}
+	}
+	whole.Text = texts[len(texts)-1]
+	parts[len(parts)-1] = whole
+	return parts
+}
+
+func (s *stage) add(m *message) *message {
+	m.ID = chat.MessageID(fmt.Sprint(len(s.messages) + 1))
+	if m.At.IsZero() {
+		m.At = time.Now()
+	}
+	s.messages = append(s.messages, m)
+	return m
+}
+
+func (s *stage) Post(_ context.Context, post chat.Post) (chat.Receipt, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	mishap := ""
+	if len(s.mishaps) > 0 {
+		mishap, s.mishaps = s.mishaps[0], s.mishaps[1:]
+	}
+	failures := map[string]chat.Failure{"error": chat.Unclear, "down": chat.Unavailable, "throttled": chat.Throttled, "rejected": chat.Rejected, "forbidden": chat.Forbidden}
+	if failure, fails := failures[mishap]; fails {
+		return chat.Receipt{}, &chat.Error{Failure: failure, Err: errors.New(mishap)}
+	}
+	if post.Private && !s.traits.Whispers {
+		return chat.Receipt{}, &chat.Error{Failure: chat.Forbidden, Err: errors.New("no private posts")}
+	}
+	self := chat.Origin{Place: post.Place, From: chat.Person{Standing: chat.Self}}
+	m := s.add(&message{Said: chat.Said{Origin: self, Text: post.Message.Text}, post: &post})
+	switch {
+	case mishap == "lost-reply":
+		return chat.Receipt{}, &chat.Error{Failure: chat.Unclear, Err: errors.New(mishap)}
+	case post.Private:
+		return chat.Receipt{At: m.At}, nil
+	}
+	return chat.Receipt{ID: m.ID, At: m.At, NoPersona: mishap == "no-persona"}, nil
+}
+
+func (s *stage) Find(_ context.Context, post chat.Post, after time.Time) (chat.Receipt, bool, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, m := range s.messages {
+		if m.post != nil && m.post.Key == post.Key && m.At.After(after) {
+			return chat.Receipt{ID: m.ID, At: m.At}, true, nil
+		}
+	}
+	return chat.Receipt{}, false, nil
+}
+
+func (s *stage) Edit(_ context.Context, post chat.Post, id chat.MessageID) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, m := range s.messages {
+		if m.ID == id && !m.deleted {
+			edited := *m.post
+			edited.Message = post.Message
+			edited.Message.Files, edited.Message.Notify = m.post.Message.Files, m.post.Message.Notify
+			m.post = &edited
+			return nil
+		}
+	}
+	return &chat.Error{Failure: chat.Gone, Err: errors.New("no such message")}
+}
+
+func (s *stage) History(_ context.Context, place chat.Place) ([]chat.Said, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var history []chat.Said
+	for _, m := range s.messages {
+		if (m.Place == place || m.ID == place.Thread) && !m.deleted && (m.post == nil || !m.post.Private) {
+			history = append(history, m.Said)
+		}
+	}
+	return history, nil
+}
+
+// groupStage is a stage on which agents can have groups.
+type groupStage struct{ *stage }
+
+func (s groupStage) MakeGroup(_ context.Context, _, name string) (chat.GroupID, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.noGroups {
+		return "", &chat.Error{Failure: chat.Forbidden, Err: errors.New("missing permission")}
+	}
+	return s.addGroup(name), nil
+}
+
+func (s *stage) addGroup(name string) chat.GroupID {
+	id := chat.GroupID(fmt.Sprintf("%s:group%d", s.traits.Name, len(s.groups)+1))
+	s.groups = append(s.groups, chat.Group{ID: id, Name: name})
+	return id
+}
+
+// snapshot copies the messages as they now stand.
+func (s *stage) snapshot() []message {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	messages := make([]message, len(s.messages))
+	for i, m := range s.messages {
+		messages[i] = *m
+	}
+	return messages
+}
+
+func (s *stage) with(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+}

@@ -1,0 +1,54 @@
+package bot
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+// suggest completes the last word or list item of what has been typed.
+func (h handler) suggest(ctx context.Context, event chat.Suggest) (response chat.Response, err error) {
+	if !h.admits(event.Origin) {
+		return response, nil
+	}
+	candidates, err := h.candidates(h.store.Read(ctx), event)
+	done := event.Typed[:strings.LastIndexAny(event.Typed, ", ")+1]
+	earlier := strings.FieldsFunc(done, func(r rune) bool { return r == ',' || r == ' ' })
+	for _, candidate := range candidates {
+		if strings.HasPrefix(strings.ToLower(candidate), strings.ToLower(event.Typed[len(done):])) && !slices.Contains(earlier, candidate) {
+			response.Suggestions = append(response.Suggestions, done+candidate)
+		}
+	}
+	return response, err
+}
+
+func (h handler) candidates(read persistence.Reader, event chat.Suggest) ([]string, error) {
+	room := collab.Room(event.Place.Room)
+	switch {
+	case event.Option == "card":
+		return h.cards.Names(), nil
+	case event.Option == "with":
+		settings, err := read.Settings(room)
+		return h.view.Team.In(settings).Names(), err
+	case event.Command == "runs":
+		return []string{"mine"}, nil
+	case event.Command == "convene" && !strings.Contains(event.Typed, " "):
+		return command.Names(), nil
+	case event.Command != "board" && event.Command != "stop":
+		return nil, nil
+	}
+	var candidates []string
+	if event.Command == "board" {
+		candidates = command.Areas()
+	}
+	runs, err := read.Runs(persistence.RunQuery{Room: room, Listed: true, Active: event.Command == "stop", Limit: listLimit})
+	for _, run := range runs {
+		candidates = append(candidates, string(run.ID))
+	}
+	return candidates, err
+}

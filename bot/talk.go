@@ -1,0 +1,168 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/transcript"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/reply"
+	"github.com/convene/convene/internal/nearest"
+	"github.com/convene/convene/persistence"
+)
+
+// said handles a message. Talk that has nothing to do with Convene is neither
+// stored nor answered.
+func (h handler) said(ctx context.Context, said chat.Said) error {
+	if !h.serves(said.Origin) || said.Direct && !h.admits(said.Origin) {
+		return nil
+	}
+	read := h.store.Read(ctx)
+	thread, _, err := conversation(read, said.Origin)
+	if err != nil {
+		return err
+	}
+	addresses, err := h.addresses(read, said.Place.Room, said.Text, said.Mentions)
+	if err != nil {
+		return err
+	}
+	addressed := slices.ContainsFunc(addresses, func(a command.Address) bool { return a.Bot || a.Agent != "" })
+	if !thread.Joined && !said.Direct && (!addressed || !h.admits(said.Origin)) {
+		return nil
+	}
+	handle := func(act func(*request, persistence.Thread) error) error {
+		return h.store.Update(ctx, func(tx *persistence.Tx) error {
+			r, err := h.begin(tx, said.Origin, string(said.ID))
+			if r == nil {
+				return err
+			}
+			r.message, r.text, r.addresses = &said, said.Text, addresses
+			if thread.Joined {
+				if err := tx.AddLine(thread, transcript.LineOf(said)); err != nil {
+					return err
+				}
+			}
+			if !h.admits(said.Origin) {
+				return nil
+			}
+			return act(r, thread)
+		})
+	}
+	err = handle((*request).hear)
+	if explanation, refused := h.view.Refused(err); refused {
+		return handle(func(r *request, _ persistence.Thread) error { return r.whisper(explanation) })
+	}
+	return err
+}
+
+// hear decides what a message is: a command, a call for agents, a decision, a
+// follow-up, or talk between people. thread is zero where Convene has none.
+func (r *request) hear(thread persistence.Thread) error {
+	toBot := slices.ContainsFunc(r.addresses, func(a command.Address) bool { return a.Bot })
+	body, led := afterBotMention(r.text, r.addresses)
+	if led || r.Direct && strings.EqualFold(body, "help") {
+		text, _ := afterBotMention(spelt(r.text, r.addresses), r.addresses)
+		cmd, err := command.Parse(command.Input{Text: text, Spoken: true, Agents: r.view.Team.Names()})
+		if err == nil {
+			return r.obey(cmd)
+		} else if !errors.Is(err, command.ErrTalk) {
+			return err
+		}
+	}
+	agents := command.Mentioned(r.addresses)
+	if toBot || r.Direct {
+		if err := r.misspelling(body, len(agents) > 0); err != nil {
+			return err
+		}
+	}
+	if choice, _ := command.Verdict(body); choice != "" || len(agents) == 0 && !toBot {
+		if handled, err := r.atGate(thread, body); handled || err != nil {
+			return err
+		}
+	}
+	switch {
+	case len(agents) > 0:
+		return r.ask(agents)
+	case toBot:
+		return r.ask([]string{r.roster.Leader})
+	}
+	return r.followUp(thread)
+}
+
+// afterBotMention returns a text without a mention of Convene that leads it.
+func afterBotMention(text string, addresses []command.Address) (body string, led bool) {
+	if len(addresses) > 0 && addresses[0].Bot && strings.TrimSpace(text[:addresses[0].Start]) == "" {
+		return strings.TrimSpace(strings.TrimLeft(text[addresses[0].End:], ":：,， \u00a0")), true
+	}
+	return strings.TrimSpace(text), false
+}
+
+// misspelling refuses a name that was plainly meant for an agent: one that
+// leads the message or, if no agent is named, one that nearly matches.
+func (r *request) misspelling(body string, agentNamed bool) error {
+	for _, a := range r.addresses {
+		if a.Unknown == "" {
+			continue
+		}
+		_, near := nearest.Match(a.Unknown, r.roster.Names())
+		leads := strings.TrimSpace(r.text[a.Start:]) == body
+		if leads && (near || !r.Direct) || near && !agentNamed && !r.Direct {
+			return collab.Refusal{Reason: collab.UnknownAgent, Name: a.Unknown, Known: r.roster.Names()}
+		}
+	}
+	return nil
+}
+
+// followUp answers a message that names nobody, but only in a conversation
+// that one person and one agent have to themselves.
+func (r *request) followUp(thread persistence.Thread) error {
+	if r.Direct {
+		if _, present := r.roster.Find(thread.Agent); present {
+			return r.ask([]string{thread.Agent})
+		}
+		return r.ask([]string{r.roster.Leader})
+	}
+	toSomeoneElse := slices.ContainsFunc(r.addresses, func(a command.Address) bool {
+		return a.Person != r.From.ID && (a.Unknown == "" || strings.TrimSpace(r.text[:a.Start]) == "")
+	})
+	if _, present := r.roster.Find(thread.Agent); !present || thread.Shared || toSomeoneElse {
+		return nil
+	}
+	if others, err := r.tx.OthersSpoke(thread.ID, r.who.ID, thread.Agent); others || err != nil {
+		return err
+	}
+	return r.ask([]string{thread.Agent})
+}
+
+// ask has agents answer the message, in order.
+func (r *request) ask(agents []string) error {
+	if err := r.present(agents); err != nil {
+		return err
+	}
+	if err := r.launch(r.text, &reply.Reply{Queue: agents}); err != nil {
+		return err
+	}
+	thread, err := r.beneath()
+	if err != nil {
+		return err
+	}
+	return r.tx.ChangeThread(thread.ID, func(t *persistence.Thread) {
+		t.Shared = t.Shared || len(agents) > 1 || t.Agent != "" && t.Agent != agents[0]
+		t.Agent = agents[len(agents)-1]
+	})
+}
+
+// present refuses an agent that is on the team but not in the room.
+func (r *request) present(names []string) error {
+	for _, name := range names {
+		a, onTeam := r.view.Team.Find(name)
+		if _, inRoom := r.roster.Find(name); onTeam && !inRoom {
+			return collab.Refusal{Reason: absentAgent, Name: a.Name}
+		}
+	}
+	return nil
+}

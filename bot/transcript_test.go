@@ -1,0 +1,257 @@
+package bot_test
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	udiff "github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/internal/testdb"
+	"github.com/convene/convene/persistence"
+)
+
+var update = flag.Bool("update", false, "rewrite the transcripts with what happens")
+
+// TestTranscripts plays each script in testdata, whose README has the format,
+// and compares all that happens with what the script says.
+func TestTranscripts(t *testing.T) {
+	files, err := filepath.Glob("testdata/*/*.txt")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no transcripts: %v", err)
+	}
+	for _, file := range files {
+		t.Run(strings.TrimSuffix(filepath.ToSlash(file)[len("testdata/"):], ".txt"), func(t *testing.T) {
+			t.Parallel()
+			script, err := txtar.ParseFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := string(script.Comment)
+			got := newPlay(t, script).perform(want)
+			if strings.Contains(got, "⟦") || strings.Contains(got, "<no value>") {
+				t.Errorf("some wording is missing:\n%s", got)
+			}
+			if script.Comment = []byte(got); *update {
+				if err := os.WriteFile(file, txtar.Format(script), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			} else if got != want {
+				t.Errorf("if this is right, run go test ./bot -update\n%s", udiff.Unified(file, "what happened", want, got))
+			}
+		})
+	}
+}
+
+// play is one performance of a script.
+type play struct {
+	t        *testing.T
+	database string
+	options  bot.Options
+	stage    *stage
+	model    *understudy
+	record
+
+	store   *persistence.Store
+	handler chat.Handler // nil while Convene is down
+	stop    func()
+
+	events    int
+	lastEvent chat.Event
+	forms     map[string]openForm // by person
+}
+
+// setUp is a script's options.json.
+type setUp struct {
+	bot.Options
+	Platform      string   // "slack", the default, or "discord", for their traits
+	Groups        []string // that the workspace already has
+	NoGroups      bool     // Convene may not make any
+	ContextTokens int
+}
+
+func newPlay(t *testing.T, script *txtar.Archive) *play {
+	folder := t.TempDir()
+	if err := txtar.Write(script, folder); err != nil {
+		t.Fatal(err)
+	}
+	var s setUp
+	if data, err := os.ReadFile(filepath.Join(folder, "options.json")); err == nil {
+		decoder := json.NewDecoder(strings.NewReader(strings.ReplaceAll(string(data), "$FOLDER", filepath.ToSlash(folder))))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&s); err != nil {
+			t.Fatal(err)
+		}
+	}
+	p := &play{t: t, database: testdb.New(t), model: newUnderstudy(), forms: map[string]openForm{}, stop: func() {}}
+	p.stage = &stage{traits: chat.Traits{Name: "slack", DMThreads: true, Whispers: true, FormText: 3000}, handlers: make(chan chat.Handler, 1), noGroups: s.NoGroups}
+	s.Platforms = []chat.Platform{p.stage}
+	if s.Platform == "discord" {
+		p.stage.traits, s.Platforms = chat.Traits{Name: "discord", FormText: 4000}, []chat.Platform{groupStage{p.stage}}
+	}
+	for _, name := range s.Groups {
+		p.stage.addGroup(name)
+	}
+	s.Log = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
+	s.Model = bot.Model{Model: p.model, Name: "scripted", ContextTokens: cmp.Or(s.ContextTokens, 32000)}
+	p.options = s.WithBeat(time.Millisecond)
+	t.Cleanup(func() { p.stop() })
+	return p
+}
+
+func (p *play) start() {
+	store, err := persistence.Open(p.t.Context(), p.database, p.options.Log)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	p.store, p.options.Store = store, store
+	b, err := bot.New(p.options)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	ended := make(chan error, 1)
+	go func() { ended <- b.Run(ctx) }()
+	select {
+	case p.handler = <-p.stage.handlers:
+	case err := <-ended:
+		p.t.Fatalf("Convene did not start: %v", err)
+	}
+	p.stop = func() {
+		cancel()
+		if err := cmp.Or(<-ended, store.Close()); err != nil {
+			p.t.Error(err)
+		}
+		p.handler, p.stop = nil, func() {}
+	}
+}
+
+// perform keeps a script's comments and directions, and writes the rest anew.
+func (p *play) perform(script string) string {
+	p.start()
+	for line := range strings.Lines(script) {
+		if strings.HasPrefix(line, " ") {
+			continue
+		}
+		p.out.WriteString(line)
+		if direction, ok := strings.CutPrefix(strings.TrimSpace(line), "> "); ok {
+			p.direct(p.withRunIDs(direction))
+			p.settle()
+		}
+	}
+	return p.out.String()
+}
+
+// settle lets model calls through one at a time until nothing more happens.
+func (p *play) settle() {
+	for p.handler != nil {
+		p.awaitQuiet()
+		p.noteNewPosts()
+		c, line := p.model.next()
+		if c == nil {
+			p.noteEdits()
+			return
+		}
+		p.noteCall(c)
+		c.line <- line
+	}
+}
+
+// awaitQuiet returns when all work that is left is waiting for the model.
+func (p *play) awaitQuiet() {
+	for {
+		blocked := p.model.blocked()
+		pending, changed, err := p.store.Pending(p.t.Context())
+		if err != nil {
+			p.t.Fatal(err)
+		}
+		if pending == blocked && blocked == p.model.blocked() {
+			return
+		}
+		select {
+		case <-changed:
+		case <-p.model.arrived:
+		case <-time.After(time.Minute):
+			p.t.Fatalf("stuck with %d pieces of work, after:\n%s", pending, &p.out)
+		}
+	}
+}
+
+var (
+	modelLine  = regexp.MustCompile(`^model (\S+): (.*)$`)
+	promptLine = regexp.MustCompile(`^prompt (\S+) (has|lacks) (.*)$`)
+	repeated   = regexp.MustCompile(`\{\{(.+?)\*(\d+)\}\}`)
+)
+
+func unescape(text string) string {
+	text = repeated.ReplaceAllStringFunc(text, func(match string) string {
+		parts := repeated.FindStringSubmatch(match)
+		times, _ := strconv.Atoi(parts[2])
+		return strings.Repeat(parts[1], times)
+	})
+	return strings.NewReplacer(`\n`, "\n", `\f`, "\f", `\0`, "\x00").Replace(text)
+}
+
+func (p *play) direct(direction string) {
+	verb, rest, _ := strings.Cut(direction, " ")
+	if m := modelLine.FindStringSubmatch(direction); m != nil {
+		p.model.cue(m[1], m[2])
+		return
+	}
+	if m := promptLine.FindStringSubmatch(direction); m != nil {
+		if prompt, asked := p.model.lastPrompt(m[1]); !asked || strings.Contains(prompt, unescape(m[3])) != (m[2] == "has") {
+			p.t.Errorf("not so: %s\n%s", direction, prompt)
+		}
+		return
+	}
+	switch verb {
+	case "prompt":
+		prompt, _ := p.model.lastPrompt(rest)
+		p.note("│ ", prompt)
+	case "file":
+		p.noteFile(rest)
+	case "stop":
+		p.stop()
+	case "restart":
+		p.stop()
+		p.start()
+	case "again":
+		p.send("", p.lastEvent)
+	case "posts":
+		p.stage.with(func() { p.stage.mishaps = strings.Fields(rest) })
+	case "await":
+		p.awaitPost(rest)
+	default:
+		p.act(direction)
+	}
+}
+
+// awaitPost waits for something that a timer brings about.
+func (p *play) awaitPost(text string) {
+	for {
+		_, changed, _ := p.store.Pending(p.t.Context())
+		for _, m := range p.stage.snapshot() {
+			if m.post != nil && strings.Contains(fmt.Sprint(m.post.Message), text) {
+				return
+			}
+		}
+		select {
+		case <-changed:
+		case <-time.After(time.Minute):
+			p.t.Fatalf("nothing says %q, after:\n%s", text, &p.out)
+		}
+	}
+}

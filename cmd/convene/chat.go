@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/convene/convene/adapters/terminal"
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+const (
+	chatFiles    = "convene-files"
+	chatDatabase = "convene-chat.db" // in place of a shared one
+)
+
+var greetings = map[string]string{
+	"en": "Convene, with the model %s. Try “@Writer draft a launch note” or “/collab Should we fit heat pumps?”.\nType a number to press a button, /convene for help, and /quit to leave.\n",
+	"zh": "Convene，当前模型：%s。试试“@Writer 写一份发布说明”或“/collab 要不要安装热泵？”。\n输入数字即可点击按钮，/convene 查看帮助，/quit 退出。\n",
+}
+
+func (a *app) chat(cmd *cobra.Command, _ []string) (err error) {
+	ctx, database := cmd.Context(), a.config.Database
+	// On a shared database, this process would take on the server's work.
+	if strings.Contains(database, "://") {
+		database = chatDatabase
+	}
+	interactive := term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
+	logTo := cmd.ErrOrStderr()
+	if interactive {
+		logTo = rawLines{logTo}
+	}
+	log := newLog(logTo, slog.LevelError, a.config.Secrets())
+	options := botOptions(a.config, log)
+	// Whoever has the terminal is the only person there.
+	options.Access, options.Gates = bot.Access{}, collab.Policy{}
+	if options.Store, err = persistence.Open(ctx, database, log); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, options.Store.Close()) }()
+
+	console := terminal.Options{
+		In: os.Stdin, Out: os.Stdout, Language: a.config.Language, FileDir: chatFiles,
+		Colour: interactive && os.Getenv("NO_COLOR") == "",
+	}
+	if !interactive {
+		console.Settle = func(ctx context.Context) {
+			if err := options.Store.Settle(ctx); err != nil && ctx.Err() == nil {
+				log.Error("waiting for the agents", "error", err)
+			}
+		}
+	}
+	options.Platforms = []chat.Platform{terminal.New(console)}
+	b, err := bot.New(options)
+	if err != nil {
+		return err
+	}
+	fmt.Printf(greetings[a.config.Language], options.Model.Name)
+	return b.Run(ctx)
+}
+
+// rawLines ends lines as a terminal in raw mode needs.
+type rawLines struct{ io.Writer }
+
+func (w rawLines) Write(line []byte) (int, error) {
+	_, err := io.WriteString(w.Writer, "\r"+strings.ReplaceAll(string(line), "\n", "\r\n"))
+	return len(line), err
+}

@@ -1,0 +1,66 @@
+// Convene puts a team of AI agents into Slack and Discord channels.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/convene/convene/cmd/convene/internal/config"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	app := &app{source: config.Source{Getenv: os.LookupEnv}}
+	if err := app.commands().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "convene:", strings.Join(strings.Fields(redactor(app.config.Secrets()).Replace(err.Error())), " "))
+		os.Exit(1)
+	}
+}
+
+// app is the flags, and the config that they lead to.
+type app struct {
+	source config.Source
+	config config.Config
+}
+
+func (a *app) commands() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "convene",
+		Short:         "A team of AI agents for Slack and Discord",
+		Long:          "Convene puts a team of AI agents into Slack and Discord channels. With no command, it serves.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          a.configured(a.serve),
+	}
+	root.PersistentFlags().StringVar(&a.source.Path, "config", "", "the config `file` (default ./config.yaml, if there is one)")
+	root.PersistentFlags().StringVar(&a.source.Model, "model", "", "the default model, as `PROVIDER/NAME` (or set CONVENE_MODEL)")
+	root.AddCommand(
+		&cobra.Command{Use: "serve", Short: "Connect to Slack, Discord or both", Args: cobra.NoArgs, RunE: a.configured(a.serve)},
+		&cobra.Command{Use: "chat", Short: "Talk to the team in this terminal", Args: cobra.NoArgs, RunE: a.configured(a.chat)},
+		&cobra.Command{
+			Use: "manifest slack|discord", Short: "Print Slack's app manifest, or Discord's invite link and intents",
+			ValidArgs: []string{"slack", "discord"}, RunE: a.configured(a.manifest),
+		},
+	)
+	return root
+}
+
+// configured loads the config before a command runs.
+func (a *app) configured(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) (err error) {
+		if a.config, err = config.Load(a.source); err != nil {
+			return err
+		}
+		for _, warning := range a.config.Warnings {
+			cmd.PrintErrln("convene:", warning)
+		}
+		return run(cmd, args)
+	}
+}

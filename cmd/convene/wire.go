@@ -1,0 +1,83 @@
+package main
+
+import (
+	"log/slog"
+
+	"github.com/convene/convene/adapters/anthropic"
+	"github.com/convene/convene/adapters/discord"
+	"github.com/convene/convene/adapters/openai"
+	"github.com/convene/convene/adapters/rehearsal"
+	"github.com/convene/convene/adapters/slack"
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/cmd/convene/internal/config"
+	"github.com/convene/convene/collab"
+)
+
+// botOptions has all but the store and the platforms.
+func botOptions(c config.Config, log *slog.Logger) bot.Options {
+	models := map[string]bot.Model{}
+	for name, m := range c.Models {
+		models[name] = bot.Model{Model: connect(m, c.Language), Name: m.Model, ContextTokens: m.ContextTokens}
+	}
+	options := bot.Options{
+		Log: log, Language: c.Language, Model: models[config.DefaultModel], Cards: c.Cards,
+		Access: bot.Access{Rooms: ids[string](c.Access.Rooms), Users: ids[chat.UserID](c.Access.Users), Admins: ids[chat.UserID](c.Access.Admins)},
+		Gates:  collab.Policy{Approvers: ids[collab.UserID](c.Access.Approvers), Quorum: c.Gates.Quorum, RemindAfter: c.Gates.RemindAfter},
+	}
+	for _, a := range c.Agents {
+		options.Agents = append(options.Agents, bot.Agent{
+			Name: a.Name, Role: a.Role, Persona: a.Persona, Emoji: a.Emoji, AvatarURL: a.AvatarURL,
+			Groups: ids[chat.GroupID](a.Mentions), Model: models[a.Model],
+		})
+	}
+	return options
+}
+
+func ids[T ~string](from []config.ID) []T {
+	converted := make([]T, len(from))
+	for i, id := range from {
+		converted[i] = T(id)
+	}
+	return converted
+}
+
+func connect(m config.Model, language string) agent.Model {
+	options := openai.Options{
+		BaseURL: m.BaseURL, APIKey: m.APIKey, Model: m.Model, MaxTokens: m.MaxTokens, ReasoningEffort: m.ReasoningEffort,
+		Temperature: m.Temperature, UseMaxCompletionTokens: m.UseMaxCompletionTokens, Timeout: m.Timeout, Silence: m.Silence,
+	}
+	switch m.API {
+	case config.Chat:
+		return openai.NewChat(options)
+	case config.Responses:
+		return openai.NewResponses(options)
+	case config.Anthropic:
+		return anthropic.New(anthropic.Options{
+			BaseURL: m.BaseURL, APIKey: m.APIKey, Model: m.Model, MaxTokens: m.MaxTokens, ReasoningEffort: m.ReasoningEffort,
+			Version: m.AnthropicVersion, Timeout: m.Timeout, Silence: m.Silence,
+		})
+	default:
+		return rehearsal.New(language)
+	}
+}
+
+func platforms(c config.Config, log *slog.Logger) ([]chat.Platform, error) {
+	var enabled []chat.Platform
+	if c.Slack.Enabled() {
+		platform, err := slack.New(slack.Options{BotToken: c.Slack.BotToken, AppToken: c.Slack.AppToken, APIURL: c.Slack.APIURL, Log: log})
+		if err != nil {
+			return nil, err
+		}
+		enabled = append(enabled, platform)
+	}
+	if c.Discord.Enabled() {
+		platform, err := discord.New(discord.Options{Token: c.Discord.Token, APIURL: c.Discord.APIURL, Log: log})
+		if err != nil {
+			return nil, err
+		}
+		enabled = append(enabled, platform)
+	}
+	return enabled, nil
+}
