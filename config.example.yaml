@@ -83,3 +83,16 @@ access:
   users: []                         # who may use it; if empty, a room's full members
   approvers: []                     # who decides gates; if empty, whoever started the run
   admins: []                        # if empty, the platform's administrators
+
+# Defaults for /debate, most of which one debate can override with a flag.
+debate:
+  rounds: 3             # at most
+  min_rounds: 2         # consensus counts no earlier than this round
+  threshold: 0.75       # the share of speakers that makes a consensus
+  budget_tokens: 50000  # a debate that has spent this ends early
+  answer_timeout: 5m    # a speaker that takes longer abstains
+  order: rotate         # rotate (shuffled, then rotated), free or role
+  # Your own rules, which the judge applies beside the six fallacies.
+  # rules:
+  #   - name: unsourced figure
+  #     description: A number is given with no source.

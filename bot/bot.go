@@ -25,6 +25,7 @@ import (
 	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/bot/internal/words"
 	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/debate"
 	"github.com/convene/convene/persistence"
 )
 
@@ -40,6 +41,7 @@ type Options struct {
 	Cards    string  // a folder of the team's own cards, if any
 	Access   Access
 	Gates    collab.Policy
+	Debate   debate.Settings
 
 	// Drain is how long work in hand may go on once Run's context has ended.
 	// What is left resumes at the next start.
@@ -72,6 +74,7 @@ type Bot struct {
 	access     Access
 	drain      time.Duration
 	cards      cards.Deck
+	debates    debate.Settings
 	view       *view.View
 	runner     *runner.Runner
 	courier    *delivery.Courier
@@ -100,7 +103,7 @@ func New(o Options) (*Bot, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, cards: deck}
+	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, cards: deck, debates: o.Debate}
 	for _, platform := range o.Platforms {
 		b.platforms[platform.Traits().Name] = platform
 	}
@@ -111,7 +114,7 @@ func New(o Options) (*Bot, error) {
 	b.transcript = &transcript.Keeper{Store: b.store, Platforms: b.platforms, Log: b.log}
 	b.taker = &turn.Taker{
 		Store: b.store, Runner: b.runner, Courier: b.courier, Transcript: b.transcript, Log: b.log, Beat: beat,
-		Tools: &tools.Box{Runner: b.runner, Cards: deck},
+		Tools: &tools.Box{Runner: b.runner, Cards: deck}, Default: team.Model(o.Model),
 	}
 	return b, nil
 }

@@ -53,6 +53,8 @@ func (r *request) obey(cmd command.Command) error {
 		return r.stop(cmd)
 	case command.Collab:
 		return r.collab(cmd)
+	case command.Debate:
+		return r.debate(cmd)
 	case command.Board:
 		return r.showBoard(cmd)
 	case command.PlanHistory:

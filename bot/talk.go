@@ -90,6 +90,9 @@ func (r *request) hear(thread persistence.Thread) error {
 	case toBot:
 		return r.ask([]string{r.roster.Leader})
 	}
+	if handled, err := r.interject(thread); handled || err != nil {
+		return err
+	}
 	return r.followUp(thread)
 }
 

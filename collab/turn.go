@@ -17,7 +17,7 @@ type TurnRef struct {
 // Turn is one agent's piece of work.
 type Turn struct {
 	TurnRef
-	Agent     string        `json:"agent"`
+	Agent     string        `json:"agent"` // empty for the default model, with no persona
 	Job       Job           `json:"job"`
 	Subject   string        `json:"subject,omitempty"` // the flow's own key, such as a task's
 	Live      bool          `json:"live,omitempty"`    // the answer may be shown while it is written

@@ -22,7 +22,7 @@ func botOptions(c config.Config, log *slog.Logger) bot.Options {
 		models[name] = bot.Model{Model: connect(m, c.Language), Name: m.Model, ContextTokens: m.ContextTokens}
 	}
 	options := bot.Options{
-		Log: log, Language: c.Language, Model: models[config.DefaultModel], Cards: c.Cards,
+		Log: log, Language: c.Language, Model: models[config.DefaultModel], Cards: c.Cards, Debate: debateSettings(c.Debate),
 		Access: bot.Access{Rooms: ids[string](c.Access.Rooms), Users: ids[chat.UserID](c.Access.Users), Admins: ids[chat.UserID](c.Access.Admins)},
 		Gates:  collab.Policy{Approvers: ids[collab.UserID](c.Access.Approvers), Quorum: c.Gates.Quorum, RemindAfter: c.Gates.RemindAfter},
 	}

@@ -21,6 +21,7 @@ const (
 	DecideGate Deed = "d" // Number is the gate; Arg is the decision's target
 	UseReply   Deed = "u" // Number is the gate; Arg is the message that becomes feedback
 	StopRun    Deed = "s"
+	OnDebate   Deed = "b" // the debate's view gives the rest their meaning
 	EditTask   Deed = "t" // Number is the task; in a form, Arg is the board's revision
 )
 

@@ -14,6 +14,7 @@ import (
 	"github.com/convene/convene/bot/agent"
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/debate"
 	"github.com/convene/convene/collab/project"
 )
 
@@ -45,6 +46,8 @@ type Prompt struct {
 // For builds the prompt of a turn that has its own context in place of the thread.
 func For(s Setting) (Prompt, error) {
 	switch flow := s.Run.Flow.(type) {
+	case *debate.Debate:
+		return forDebate(s, flow)
 	case *project.Project:
 		return forProject(s, flow)
 	default:

@@ -15,6 +15,7 @@ import (
 	"github.com/convene/convene/bot/internal/delivery"
 	"github.com/convene/convene/bot/internal/prompt"
 	"github.com/convene/convene/bot/internal/runner"
+	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/bot/internal/tools"
 	"github.com/convene/convene/bot/internal/transcript"
 	"github.com/convene/convene/collab"
@@ -28,6 +29,7 @@ type Taker struct {
 	Courier    *delivery.Courier
 	Tools      *tools.Box
 	Transcript *transcript.Keeper
+	Default    team.Model // for a turn that has no agent
 	Log        *slog.Logger
 	Beat       time.Duration // the first pause after a model fails
 }
@@ -122,9 +124,11 @@ func (s *session) outcome(ctx context.Context) (collab.Outcome, error) {
 }
 
 func (s *session) prepare(ctx context.Context) error {
-	read, team := s.Store.Read(ctx), s.Runner.View.Team
+	read, agents := s.Store.Read(ctx), s.Runner.View.Team
 	var known bool
-	if s.Agent, known = team.Find(s.Turn.Agent); !known {
+	if s.Turn.Agent == "" {
+		s.Agent.Model = s.Default
+	} else if s.Agent, known = agents.Find(s.Turn.Agent); !known {
 		return failed{Cause: collab.NoAgent}
 	}
 	settings, err := read.Settings(s.Run.Room)
@@ -132,7 +136,7 @@ func (s *session) prepare(ctx context.Context) error {
 		return err
 	}
 	// The rest of the context is for instructions, tools and the answer.
-	s.Roster, s.Budget = team.In(settings), s.Agent.Model.ContextTokens/2
+	s.Roster, s.Budget = agents.In(settings), s.Agent.Model.ContextTokens/2
 	if s.claim.Resumed || s.Turn.Attempt > 1 {
 		s.journal, err = loadJournal(read, s.Run.ID, s.Turn.ID)
 	}

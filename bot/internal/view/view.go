@@ -12,6 +12,7 @@ import (
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/bot/internal/words"
 	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/debate"
 	"github.com/convene/convene/collab/project"
 	"github.com/convene/convene/collab/reply"
 	"github.com/convene/convene/internal/nearest"
@@ -53,6 +54,8 @@ type flowView interface {
 
 func (v *View) of(scene Scene) flowView {
 	switch flow := scene.Run.Flow.(type) {
+	case *debate.Debate:
+		return v.debateView(scene, flow)
 	case *project.Project:
 		return projectView{v, scene, flow}
 	default:

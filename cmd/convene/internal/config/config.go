@@ -22,6 +22,7 @@ type Config struct {
 	Agents   []Agent          `yaml:"agents"` // if empty, the built-in team serves
 	Cards    string           `yaml:"cards"`  // a folder that exists, or empty
 	Gates    Gates            `yaml:"gates"`
+	Debate   Debate           `yaml:"debate"`
 	Access   Access           `yaml:"access"`
 
 	File     string   // the file that was read, if any

@@ -2,6 +2,7 @@ package config_test
 
 import (
 	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"testing"
@@ -20,6 +21,19 @@ func read(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	return string(data)
+}
+
+// manual is every page of the docs.
+func manual(t *testing.T) (text string) {
+	t.Helper()
+	pages, err := filepath.Glob(root + "docs/*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, page := range pages {
+		text += read(t, "docs/"+filepath.Base(page))
+	}
+	return text
 }
 
 // uncommented is the example with its optional keys switched on.
@@ -62,12 +76,12 @@ func TestExampleLoadsWithEveryKeyOn(t *testing.T) {
 }
 
 func TestEveryKeyIsExplained(t *testing.T) {
-	example, manual := uncommented(t), read(t, "docs/configuration.md")+read(t, "docs/models.md")
+	example, docs := uncommented(t), manual(t)
 	for _, key := range keysOf(reflect.TypeFor[config.Config]()) {
 		if !regexp.MustCompile(`(?m)^[ -]*` + key + `:`).MatchString(example) {
 			t.Errorf("config.example.yaml lacks %s", key)
 		}
-		if !regexp.MustCompile("[`.]" + key + "[`.]").MatchString(manual) {
+		if !regexp.MustCompile("[`.]" + key + "[`.]").MatchString(docs) {
 			t.Errorf("the docs lack %s", key)
 		}
 	}
