@@ -61,11 +61,13 @@ linters:
             - github.com/convene/convene/bot/
             - github.com/convene/convene/collab
             - github.com/convene/convene/persistence
+            - github.com/convene/convene/internal/nearest
+            - github.com/convene/convene/internal/yamlfile
           deny:
             - {pkg: github.com/convene/convene, desc: the bot reaches the outside through its ports}
         platform-adapters:
           list-mode: lax
-          files: ["**/adapters/slack/**", "**/adapters/discord/**", "**/adapters/terminal/**", "!$test"]
+          files: ["**/adapters/slack/**", "**/adapters/discord/**", "**/adapters/terminal/**", "**/adapters/webchat/**", "!$test"]
           allow:
             - github.com/convene/convene/bot/chat
             - github.com/convene/convene/adapters/internal
@@ -79,6 +81,24 @@ linters:
             - github.com/convene/convene/adapters/internal
           deny:
             - {pkg: github.com/convene/convene, desc: a model adapter knows only the agent port}
+        tool-adapters:
+          list-mode: lax
+          files: ["**/adapters/web/**", "**/adapters/mcp/**", "!$test"]
+          allow:
+            - github.com/convene/convene/bot/agent
+            - github.com/convene/convene/adapters/internal
+            - github.com/convene/convene/internal/document
+          deny:
+            - {pkg: github.com/convene/convene, desc: a tool adapter knows only the agent port}
+        driving-adapters:
+          list-mode: lax
+          files: ["**/adapters/api/**", "**/adapters/console/**", "**/adapters/mcpserver/**", "!$test"]
+          allow:
+            - github.com/convene/convene/bot
+            - github.com/convene/convene/collab
+            - github.com/convene/convene/adapters/internal
+          deny:
+            - {pkg: github.com/convene/convene, desc: "HTTP reaches the state through the bot, and so through its checks"}
         adapter-helpers:
           list-mode: lax
           files: ["**/adapters/internal/**", "!$test"]
