@@ -148,8 +148,13 @@ func (p *play) perform(script string) string {
 		}
 		p.out.WriteString(line)
 		if direction, ok := strings.CutPrefix(strings.TrimSpace(line), "> "); ok {
+			direction, awaited, timed := strings.Cut(direction, " ...until ")
 			p.direct(p.withRunIDs(direction))
-			p.settle()
+			if p.settle(); timed {
+				p.awaitPost(awaited)
+				p.settle()
+			}
+			p.noteEdits()
 		}
 	}
 	return p.out.String()
@@ -162,7 +167,6 @@ func (p *play) settle() {
 		p.noteNewPosts()
 		c, line := p.model.next()
 		if c == nil {
-			p.noteEdits()
 			return
 		}
 		p.noteCall(c)
@@ -196,13 +200,16 @@ var (
 	repeated   = regexp.MustCompile(`\{\{(.+?)\*(\d+)\}\}`)
 )
 
-func unescape(text string) string {
-	text = repeated.ReplaceAllStringFunc(text, func(match string) string {
+func unescapeRepeats(text string) string {
+	return repeated.ReplaceAllStringFunc(text, func(match string) string {
 		parts := repeated.FindStringSubmatch(match)
 		times, _ := strconv.Atoi(parts[2])
 		return strings.Repeat(parts[1], times)
 	})
-	return strings.NewReplacer(`\n`, "\n", `\f`, "\f", `\0`, "\x00").Replace(text)
+}
+
+func unescape(text string) string {
+	return strings.NewReplacer(`\n`, "\n", `\f`, "\f", `\0`, "\x00").Replace(unescapeRepeats(text))
 }
 
 func (p *play) direct(direction string) {
@@ -232,8 +239,6 @@ func (p *play) direct(direction string) {
 		p.send("", p.lastEvent)
 	case "posts":
 		p.stage.with(func() { p.stage.mishaps = strings.Fields(rest) })
-	case "await":
-		p.awaitPost(rest)
 	default:
 		p.act(direction)
 	}

@@ -65,7 +65,7 @@ func perform(line string) (agent.Response, error) {
 	case "call":
 		for i, one := range strings.Split(rest, " && ") {
 			name, arguments, _ := strings.Cut(one, " ")
-			response.Message.Calls = append(response.Message.Calls, agent.ToolCall{ID: fmt.Sprint("call", i), Name: name, Arguments: arguments})
+			response.Message.Calls = append(response.Message.Calls, agent.ToolCall{ID: fmt.Sprint("call", i), Name: name, Arguments: unescapeRepeats(arguments)})
 		}
 	default:
 		response.Message.Text = unescape(line)

@@ -96,7 +96,7 @@ func (p *Project) deriveTasks(s *collab.Step, text string) {
 	titles := map[string][]string{}
 	for _, line := range taskLine.FindAllStringSubmatch(text, maxTasks) {
 		if name, err := p.Team.member(line[1]); err == nil && slices.Contains(p.Team.Workers, name) {
-			titles[name] = append(titles[name], strings.TrimSpace(line[2]))
+			titles[name] = append(titles[name], strings.TrimSpace(strings.ReplaceAll(line[2], "**", "")))
 		}
 	}
 	if len(titles) == 0 && len(existing) > 0 {

@@ -1,8 +1,6 @@
 package markdown_test
 
 import (
-	"flag"
-	"os"
 	"strings"
 	"testing"
 	"unicode"
@@ -11,17 +9,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/convene/convene/adapters/internal/markdown"
+	"github.com/convene/convene/internal/seeded"
 )
 
-// TestMain fixes the seed. Pass -rapid.seed and -rapid.checks to look further.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { seeded.Main(m, 1000) }
 
 var (
 	syntax = []string{

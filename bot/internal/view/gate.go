@@ -47,7 +47,7 @@ func (v *View) trouble(scene Scene, gate collab.Gate) chat.Message {
 	case gate.Failure.Detail == "":
 		detail = ""
 	case gate.Failure.Cause == collab.Blocked:
-		detail = excerpt(gate.Failure.Detail, 2500)
+		detail = paragraphs(excerpt(gate.Failure.Detail, 2500), v.Say("trouble.unblock"))
 	}
 	return chat.Message{
 		Title: v.Fill("trouble.title", args{"Name": gate.Turn.Agent, "Activity": v.of(scene).activity(gate.Turn)}),

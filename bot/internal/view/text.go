@@ -104,7 +104,7 @@ func closeFence(markdown string) string {
 
 // diff shows the lines that differ. It is empty if none do.
 func diff(before, after string) string {
-	before, after = strings.TrimSpace(before)+"\n", strings.TrimSpace(after)+"\n"
+	before, after = strings.TrimLeft(strings.TrimSpace(before)+"\n", "\n"), strings.TrimSpace(after)+"\n"
 	unified, _ := udiff.ToUnified("", "", before, udiff.Lines(before, after), 1) // it fails only for edits of another text
 	_, hunks, _ := strings.Cut(unified, "\n@@")
 	var lines []string

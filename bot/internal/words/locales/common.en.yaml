@@ -65,6 +65,7 @@ trouble:
   timed_out: The answer took too long.
   looping: The agent kept calling tools without getting anywhere, so it was stopped.
   blocked: "The agent says that it is blocked:"
+  unblock: _To give it what it needs, edit the task from `@Convene board`. That starts it again._
   unusable: The answer could not be used.
   no_agent: This agent is no longer in the configuration.
   fault: Convene hit a fault of its own. The log has the details.

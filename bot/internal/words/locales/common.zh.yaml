@@ -65,6 +65,7 @@ trouble:
   timed_out: 回答超时。
   looping: 智能体反复调用工具却没有进展，已被中止。
   blocked: 智能体表示遇到了阻碍：
+  unblock: _要补充它需要的信息，请发送 `@Convene board` 并编辑这项任务，任务会重新开始。_
   unusable: 这个回答无法使用。
   no_agent: 配置里已经没有这位智能体。
   fault: Convene 内部出错，详情见日志。
