@@ -1,0 +1,19 @@
+package mcp
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// tether has the kernel kill the child even if Convene crashes, and gives it
+// a process group for [killFamily].
+func tether(child *exec.Cmd) {
+	child.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+}
+
+// killFamily also ends what the child started, as npx and uvx start the real server.
+func killFamily(child *exec.Cmd) {
+	if child.Process != nil {
+		_ = syscall.Kill(-child.Process.Pid, syscall.SIGKILL) // usually none is left
+	}
+}

@@ -1,0 +1,187 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/convene/convene/bot/agent"
+)
+
+const (
+	connectTimeout = 30 * time.Second
+	listLife       = 30 * time.Second // after which listing again also shows that the server is up
+	firstPause     = time.Second
+	longestPause   = time.Minute
+	maxTools       = 1000 // ends a list whose pages never do
+)
+
+// link is a connection, and the tools that it listed.
+type link struct {
+	session *sdk.ClientSession
+	hangUp  context.CancelFunc
+	tools   []agent.Tool
+	expires time.Time // guarded by Server.mu
+}
+
+// outage is why the last attempt to connect failed, and when the next is due.
+type outage struct {
+	err   error
+	pause time.Duration
+	until time.Time
+}
+
+// ready returns a link that was lately seen to work. Callers share one attempt
+// to make it, which goes on if they give up.
+func (s *Server) ready(ctx context.Context) (*link, error) {
+	link, renewal, err := s.current()
+	if renewal == nil {
+		return link, err
+	}
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-renewal:
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.link != nil:
+		return s.link, nil
+	case s.outage.err != nil:
+		return nil, s.outage.err
+	}
+	return nil, s.unavailable("it ended the connection")
+}
+
+// current returns one of three things: a link, an attempt to await, or why there is neither.
+func (s *Server) current() (*link, <-chan struct{}, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch now := s.now(); {
+	case s.life.Err() != nil:
+		return nil, nil, s.unavailable("Convene is stopping")
+	case s.link != nil && now.Before(s.link.expires):
+		return s.link, nil, nil
+	case now.Before(s.outage.until):
+		return nil, nil, s.outage.err
+	case s.renewal == nil:
+		s.renewal = make(chan struct{})
+		var old *link
+		if s.link != nil {
+			old = new(*s.link) // a copy, to be read without the lock
+		}
+		s.running.Go(func() { s.settle(s.renew(old)) })
+	}
+	return nil, s.renewal, nil
+}
+
+// renew lists the tools again, on a new connection if the old one is no good.
+func (s *Server) renew(old *link) (*link, error) {
+	if old != nil {
+		if renewed, err := s.list(*old); err == nil {
+			return renewed, nil
+		}
+		old.hangUp()
+	}
+	fresh, err := s.connect()
+	if err != nil {
+		return nil, err
+	}
+	listed, err := s.list(fresh)
+	if err != nil {
+		fresh.hangUp()
+	}
+	return listed, err
+}
+
+func (s *Server) settle(link *link, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.renewal)
+	s.link, s.renewal = link, nil
+	if err == nil {
+		s.outage = outage{}
+		return
+	}
+	reason := s.redact(err.Error())
+	if errors.Is(err, context.DeadlineExceeded) {
+		reason = "it did not answer in time"
+	}
+	pause := min(max(2*s.outage.pause, firstPause), longestPause)
+	s.outage = outage{s.unavailable(reason), pause, s.now().Add(pause)}
+	if s.life.Err() == nil {
+		s.log.Warn("the MCP server is unavailable", "reason", reason, "retry_after", pause)
+	}
+}
+
+func (s *Server) unavailable(reason string) error {
+	return fmt.Errorf("the MCP server %s is unavailable: %s", s.options.Name, reason)
+}
+
+// doubt has a link checked before its next use. It is not closed, as other
+// calls on it may be going well.
+func (s *Server) doubt(link *link) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.link != nil && s.link.session == link.session {
+		s.link.expires = time.Time{}
+	}
+}
+
+func (s *Server) connect() (link, error) {
+	transport, release, err := s.transport()
+	if err != nil {
+		return link{}, err
+	}
+	ctx, cancel := context.WithTimeout(s.life, min(connectTimeout, s.options.Timeout))
+	defer cancel()
+	client := sdk.NewClient(&sdk.Implementation{Name: "convene", Version: "1"}, &sdk.ClientOptions{
+		Capabilities:   &sdk.ClientCapabilities{},
+		MultiRoundTrip: &sdk.MultiRoundTripOptions{Disabled: true}, // it would send a call again
+	})
+	session, err := client.Connect(ctx, transport, nil)
+	if err != nil {
+		release()
+		return link{}, err
+	}
+
+	open, hangUp := context.WithCancel(s.life)
+	made := link{session: session, hangUp: hangUp}
+	s.running.Go(func() {
+		_ = session.Wait() // the next use reports what is wrong
+		hangUp()
+	})
+	s.running.Go(func() {
+		<-open.Done()
+		s.doubt(&made)
+		_ = session.Close() // how a child exited is of no use to anyone
+		release()
+	})
+	return made, nil
+}
+
+// list returns a copy of l with the tools that the server has now.
+func (s *Server) list(l link) (*link, error) {
+	ctx, cancel := context.WithTimeout(s.life, min(connectTimeout, s.options.Timeout))
+	defer cancel()
+	l.tools = nil
+	for tool, err := range l.session.Tools(ctx, nil) {
+		if err != nil {
+			return nil, err
+		}
+		if len(l.tools) == maxTools {
+			return nil, fmt.Errorf("it lists more than %d tools", maxTools)
+		}
+		offered := s.offer(tool)
+		if !slices.ContainsFunc(l.tools, func(t agent.Tool) bool { return t.Name == offered.Name }) {
+			l.tools = append(l.tools, offered)
+		}
+	}
+	l.expires = s.now().Add(listLife)
+	return &l, nil
+}

@@ -1,0 +1,143 @@
+// Package mcp offers agents the tools of a Model Context Protocol server, over
+// stdio or streamable HTTP.
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/convene/convene/bot/agent"
+)
+
+const defaultTimeout = 2 * time.Minute
+
+// Options describe one server. Name and one of Command and URL are required.
+type Options struct {
+	Name string // begins the name of each tool
+
+	Command []string          // a program and its arguments, run without a shell
+	Env     map[string]string // all that the program gets, but for PATH, HOME and the like
+
+	URL     string
+	Headers map[string]string
+
+	TrustAll bool
+	Trusted  []string // tools that need no consent, by the server's names for them
+
+	Timeout time.Duration // for one call; 2 minutes by default
+	Log     *slog.Logger  // nil for no log
+}
+
+// Server is an [agent.Toolset]. It connects when first used, and again
+// whenever the connection has been lost.
+type Server struct {
+	options Options
+	log     *slog.Logger
+	redact  func(string) string
+	now     func() time.Time
+
+	life    context.Context // ends at Close
+	end     context.CancelFunc
+	running sync.WaitGroup
+
+	mu      sync.Mutex
+	link    *link         // nil while there is no connection
+	renewal chan struct{} // closed when the attempt under way ends; nil if there is none
+	outage  outage
+}
+
+var _ agent.Toolset = (*Server)(nil)
+
+// New starts no process and makes no request.
+func New(options Options) *Server {
+	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	s := &Server{
+		options: options,
+		log:     cmp.Or(options.Log, slog.New(slog.DiscardHandler)).With("mcp", options.Name),
+		redact:  redactor(options),
+		now:     time.Now,
+	}
+	s.life, s.end = context.WithCancel(context.Background())
+	return s
+}
+
+// Close abandons the calls under way, and returns once the child has ended.
+func (s *Server) Close() {
+	s.mu.Lock()
+	s.end()
+	s.mu.Unlock()
+	s.running.Wait()
+}
+
+// Tools implements [agent.Toolset]. The tools outlast a lost connection.
+func (s *Server) Tools(ctx context.Context) ([]agent.Tool, error) {
+	link, err := s.ready(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(link.tools), nil
+}
+
+// offer ignores a tool's annotations, which are only the server's own claims.
+func (s *Server) offer(tool *sdk.Tool) agent.Tool {
+	name := toolName(s.options.Name, tool.Name)
+	trusted := slices.Contains(s.options.Trusted, tool.Name) || slices.Contains(s.options.Trusted, name)
+	return agent.Tool{
+		ToolSpec: agent.ToolSpec{Name: name, Description: cmp.Or(tool.Description, tool.Title), Parameters: parameters(tool)},
+		Effects:  true,
+		Consent:  !s.options.TrustAll && !trusted,
+		Run: func(ctx context.Context, arguments string) (agent.Yield, error) {
+			return s.call(ctx, tool.Name, arguments)
+		},
+	}
+}
+
+// call makes one attempt, since one that seems to fail may have taken effect.
+func (s *Server) call(ctx context.Context, tool, arguments string) (agent.Yield, error) {
+	arguments = cmp.Or(strings.TrimSpace(arguments), "{}")
+	if arguments[0] != '{' || !json.Valid([]byte(arguments)) {
+		return agent.Yield{}, errors.New("the arguments must be one JSON object")
+	}
+	link, err := s.ready(ctx)
+	if err != nil {
+		return agent.Yield{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, s.options.Timeout)
+	defer cancel()
+	defer context.AfterFunc(s.life, cancel)()
+
+	result, err := link.session.CallTool(limited, &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+	switch {
+	case err == nil && result.IsError:
+		return agent.Yield{}, errors.New(s.redact(cmp.Or(yield(result).Text, "the tool failed, and gave no reason")))
+	case err == nil:
+		return yield(result), nil
+	case ctx.Err() != nil:
+		return agent.Yield{}, ctx.Err()
+	case refused(err):
+		return agent.Yield{}, fmt.Errorf("the MCP server %s refused the call: %s", s.options.Name, s.redact(err.Error()))
+	}
+	s.doubt(link)
+	reason := s.redact(err.Error())
+	if errors.Is(limited.Err(), context.DeadlineExceeded) {
+		reason = fmt.Sprintf("no answer in %s", s.options.Timeout)
+	}
+	return agent.Yield{}, fmt.Errorf("the call to the MCP server %s did not finish (%s); it may have taken effect, so check before repeating it", s.options.Name, reason)
+}
+
+// refused reports whether the server turned a call down without acting on it.
+func refused(err error) bool {
+	answer, ok := errors.AsType[*jsonrpc.Error](err)
+	return ok && (answer.Code == jsonrpc.CodeInvalidParams || answer.Code == jsonrpc.CodeMethodNotFound)
+}
