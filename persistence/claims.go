@@ -93,9 +93,12 @@ func (tx *Tx) claim(work Work) error {
 	return nil
 }
 
+// ours picks a claim by its key and owner. A queued one is only in their keeping.
+const ours = "key = ? AND owner = ? AND NOT queued"
+
 func (s *Store) ownClaim(db *gorm.DB, work Work) (claimRow, error) {
 	var rows []claimRow
-	err := db.Where("key = ? AND owner = ? AND queued = ?", work.key(), s.id, false).Find(&rows).Error
+	err := db.Where(ours, work.key(), s.id).Find(&rows).Error
 	if err == nil && len(rows) == 0 {
 		err = ErrClaimLost
 	}
@@ -111,12 +114,12 @@ func (tx *Tx) Hold(claim Claim) error {
 
 // Annotate keeps a note with a claim, for whoever resumes it.
 func (tx *Tx) Annotate(claim Claim, note json.RawMessage) error {
-	return owned(tx.db.Exec("UPDATE claims SET note = ? WHERE key = ? AND owner = ?", string(note), claim.key(), tx.store.id))
+	return owned(tx.db.Exec("UPDATE claims SET note = ? WHERE "+ours, string(note), claim.key(), tx.store.id))
 }
 
 // Release ends a piece of work. It fails as [Tx.Hold] does.
 func (tx *Tx) Release(claim Claim) error {
-	return owned(tx.db.Exec("DELETE FROM claims WHERE key = ? AND owner = ?", claim.key(), tx.store.id))
+	return owned(tx.db.Exec("DELETE FROM claims WHERE "+ours, claim.key(), tx.store.id))
 }
 
 func owned(result *gorm.DB) error {
