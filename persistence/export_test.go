@@ -1,0 +1,25 @@
+package persistence
+
+import (
+	"context"
+	"time"
+)
+
+// Expiry is the silence after which a process counts as dead.
+const Expiry = expiry
+
+// Exec runs a statement, to stage what only another version could do.
+func (s *Store) Exec(statement string, args ...any) error {
+	return s.writer.Exec(statement, args...).Error
+}
+
+// BeatIn dates the heartbeat of a store that is not started, and so gives no other.
+func (s *Store) BeatIn(ctx context.Context, d time.Duration) error {
+	if err := s.beat(ctx); err != nil {
+		return err
+	}
+	return s.Exec("UPDATE processes SET seen_at = seen_at + ? WHERE id = ?", d.Nanoseconds(), s.id)
+}
+
+// Reap looks for dead processes now.
+func (s *Store) Reap(ctx context.Context) error { return s.reap(ctx) }
