@@ -1,0 +1,144 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/convene/convene/adapters/internal/guard"
+	"github.com/convene/convene/bot/agent"
+)
+
+const (
+	defaultMaxBytes     = 10 << 20
+	defaultFetchTimeout = 30 * time.Second
+	maxRedirects        = 5
+	partLength          = 10_000 // characters
+)
+
+// FetchOptions configure web_fetch. All may be left out.
+type FetchOptions struct {
+	Allow    []string      // hosts, addresses and CIDR ranges that may be reached though they are not public
+	MaxBytes int64         // of a page, once decompressed; 10 MiB by default
+	Timeout  time.Duration // for a download, with its redirects; 30 seconds by default
+}
+
+// NewFetch returns the tool web_fetch.
+func NewFetch(options FetchOptions) (agent.Toolset, error) {
+	return newFetch(options, guard.System())
+}
+
+func newFetch(options FetchOptions, out guard.Network) (agent.Toolset, error) {
+	if options.MaxBytes < 0 || options.Timeout < 0 {
+		return nil, errors.New("the limits on fetching cannot be negative")
+	}
+	transport, err := guard.Transport(options.Allow, out)
+	if err != nil {
+		return nil, err
+	}
+	f := fetcher{maxBytes: cmp.Or(options.MaxBytes, defaultMaxBytes), client: &http.Client{
+		Transport:     transport,
+		Timeout:       cmp.Or(options.Timeout, defaultFetchTimeout),
+		CheckRedirect: checkRedirect,
+	}}
+	return single{Run: f.run, ToolSpec: agent.ToolSpec{
+		Name:        "web_fetch",
+		Description: "Reads the main text of a web page, a text file or a PDF. A long one comes in parts.",
+		Parameters: json.RawMessage(`{"type":"object","properties":{
+			"url":{"type":"string","description":"An http or https address."},
+			"offset":{"type":"integer","description":"Where to go on reading, as the last part said. Leave it out at first."}
+		},"required":["url"]}`),
+	}}, nil
+}
+
+func checkRedirect(next *http.Request, via []*http.Request) error {
+	if len(via) > maxRedirects {
+		return fmt.Errorf("it redirects more than %d times", maxRedirects)
+	}
+	next.Header.Del("Referer")
+	return nil
+}
+
+type fetcher struct {
+	client   *http.Client
+	maxBytes int64
+}
+
+func (f fetcher) run(ctx context.Context, arguments string) (agent.Yield, error) {
+	var asked struct {
+		URL    string
+		Offset json.Number // models also write it as a string
+	}
+	err := json.Unmarshal([]byte(arguments), &asked)
+	offset, badOffset := cmp.Or(asked.Offset, "0").Int64()
+	if err != nil || badOffset != nil || offset < 0 {
+		return agent.Yield{}, errors.New("give a JSON object with a url and, if need be, an offset of 0 or more")
+	}
+	address, ok := parseWebAddress(asked.URL)
+	if !ok || address.User != nil {
+		return agent.Yield{}, errors.New("the url must be a whole http or https address, with no password in it")
+	}
+	page, err := f.fetch(ctx, address)
+	switch {
+	case ctx.Err() != nil:
+		return agent.Yield{}, ctx.Err()
+	case err != nil:
+		return agent.Yield{}, fmt.Errorf("cannot read %s: %w", address, reason(err))
+	}
+	text, err := page.part(offset)
+	if err != nil {
+		return agent.Yield{}, err
+	}
+	sources := []agent.Source{{URL: page.url, Title: page.title, Read: true}}
+	if given := strings.TrimSpace(asked.URL); given != page.url {
+		sources = append(sources, agent.Source{URL: given, Title: page.title}) // either may be cited
+	}
+	return agent.Yield{Text: text, Sources: sources}, nil
+}
+
+func (f fetcher) fetch(ctx context.Context, address *url.URL) (page, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return page{}, err
+	}
+	request.Header.Set("User-Agent", userAgent)
+	request.Header.Set("Accept", "text/html,application/xhtml+xml,text/*;q=0.9,application/pdf;q=0.9,*/*;q=0.5")
+	response, err := f.client.Do(request)
+	if err != nil {
+		return page{}, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode/100 != 2 {
+		return page{}, fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	}
+	body, err := readAtMost(response.Body, f.maxBytes)
+	if err != nil {
+		return page{}, err
+	}
+	final := *response.Request.URL
+	final.User, final.Fragment = nil, ""
+	return readPage(&final, response.Header.Get("Content-Type"), body)
+}
+
+// part returns the text from an offset on, and says how to get the rest.
+func (p page) part(offset int64) (string, error) {
+	text := []rune(p.text)
+	total := int64(len(text))
+	if offset >= total {
+		return "", fmt.Errorf("the offset is past the end: the page has %d characters", total)
+	}
+	end := min(offset+partLength, total)
+	heading := strings.TrimSpace(p.title + "\n" + p.url)
+	if end < total {
+		heading += fmt.Sprintf("\n[Characters %d to %d of %d. For more, fetch it again with offset %d.]", offset, end, total, end)
+	} else if offset > 0 {
+		heading += "\n[The last part.]"
+	}
+	return heading + "\n\n" + string(text[offset:end]), nil
+}

@@ -1,0 +1,136 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/convene/convene/bot/agent"
+)
+
+const (
+	searchTimeout = 30 * time.Second
+	maxResults    = 8
+	maxQuery      = 400 // Brave's and Tavily's limit, in characters
+	maxSnippet    = 500
+	maxAnswer     = 4 << 20
+)
+
+// highlight matches the tags with which services mark the words searched for.
+var highlight = regexp.MustCompile(`</?(?:strong|b|em|mark)>`)
+
+// SearchOptions configure web_search.
+type SearchOptions struct {
+	Provider string // searxng, brave or tavily
+	URL      string // the service's base address; required for SearXNG
+	APIKey   string // required for Brave and Tavily
+}
+
+// NewSearch returns the tool web_search. It makes no request.
+func NewSearch(options SearchOptions) (agent.Toolset, error) {
+	provider, ok := providers[strings.ToLower(options.Provider)]
+	if !ok {
+		return nil, fmt.Errorf("the search provider %q is not searxng, brave or tavily", options.Provider)
+	}
+	base, ok := parseWebAddress(cmp.Or(options.URL, provider.base))
+	if !ok {
+		return nil, fmt.Errorf("searching with %s needs a url that begins with http:// or https://", provider.name)
+	}
+	key := strings.TrimSpace(options.APIKey)
+	if key == "" && provider.needsKey {
+		return nil, fmt.Errorf("searching with %s needs an API key", provider.name)
+	}
+	// People give the whole endpoint as readily as the base.
+	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), provider.path) + provider.path
+	s := searcher{provider: provider, endpoint: *base, key: key, client: &http.Client{
+		Timeout:       searchTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }, // it would take the key along
+	}}
+	return single{Run: s.run, ToolSpec: agent.ToolSpec{
+		Name:        "web_search",
+		Description: "Searches the web, and lists pages with a short extract of each.",
+		Parameters:  json.RawMessage(`{"type":"object","properties":{"query":{"type":"string","description":"A few key words."}},"required":["query"]}`),
+	}}, nil
+}
+
+type searcher struct {
+	provider
+	endpoint url.URL
+	key      string
+	client   *http.Client
+}
+
+func (s searcher) run(ctx context.Context, arguments string) (agent.Yield, error) {
+	var asked struct{ Query string }
+	err := json.Unmarshal([]byte(arguments), &asked)
+	query := strings.TrimSpace(asked.Query)
+	if err != nil || query == "" || len([]rune(query)) > maxQuery {
+		return agent.Yield{}, fmt.Errorf("give a JSON object with a query of 1 to %d characters", maxQuery)
+	}
+	results, err := s.search(ctx, query)
+	switch {
+	case ctx.Err() != nil:
+		return agent.Yield{}, ctx.Err()
+	case err != nil:
+		return agent.Yield{}, fmt.Errorf("the search with %s failed: %w", s.name, reason(err))
+	}
+	return list(results), nil
+}
+
+func (s searcher) search(ctx context.Context, query string) ([]result, error) {
+	request, err := s.request(ctx, s.endpoint, s.key, query)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Accept", "application/json")
+	request.Header.Set("User-Agent", userAgent)
+	response, err := s.client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s (HTTP %d)", s.explain(response.StatusCode), response.StatusCode)
+	}
+	body, err := readAtMost(response.Body, maxAnswer)
+	if err != nil {
+		return nil, err
+	}
+	var found answer
+	if json.Unmarshal(body, &found) != nil || found.Results == nil && found.Type != "search" {
+		return nil, errors.New("its answer is not a list of results; check its url")
+	}
+	if len(found.Results) == 0 && len(found.Unresponsive) > 0 {
+		return nil, errors.New("nothing was found, and some of its engines did not answer; try again later")
+	}
+	return append(found.Results, found.Web.Results...), nil
+}
+
+func list(results []result) agent.Yield {
+	plain := func(text string, limit int) string {
+		return oneLine(html.UnescapeString(highlight.ReplaceAllString(text, "")), limit)
+	}
+	var (
+		sources []agent.Source
+		entries []string
+	)
+	for _, r := range results {
+		_, usable := parseWebAddress(r.URL)
+		if !usable || len(sources) == maxResults || slices.ContainsFunc(sources, func(s agent.Source) bool { return s.URL == r.URL }) {
+			continue
+		}
+		title := plain(r.Title, maxTitle)
+		sources = append(sources, agent.Source{URL: r.URL, Title: title})
+		entries = append(entries, fmt.Sprintf("%d. %s\n%s\n%s", len(sources), title, r.URL, plain(cmp.Or(r.Content, r.Description), maxSnippet)))
+	}
+	return agent.Yield{Text: cmp.Or(strings.Join(entries, "\n\n"), "Nothing was found. Try other words."), Sources: sources}
+}

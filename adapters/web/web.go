@@ -1,0 +1,53 @@
+// Package web lets agents search the web and read its pages.
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+
+	"github.com/convene/convene/bot/agent"
+)
+
+const userAgent = "Mozilla/5.0 (compatible; Convene)"
+
+// single is a toolset of one tool, which is always on offer.
+type single agent.Tool
+
+func (s single) Tools(context.Context) ([]agent.Tool, error) { return []agent.Tool{agent.Tool(s)}, nil }
+
+func parseWebAddress(text string) (*url.URL, bool) {
+	address, err := url.Parse(strings.TrimSpace(text))
+	return address, err == nil && address.Hostname() != "" && (address.Scheme == "http" || address.Scheme == "https")
+}
+
+func readAtMost(body io.Reader, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(body, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("it is larger than the limit of %d bytes", limit)
+	}
+	return data, err
+}
+
+// reason strips an error of the URL that it quotes, which may hold a secret.
+func reason(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("it took too long")
+	}
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		return wrapper.Err
+	}
+	return err
+}
+
+// oneLine also cuts text to a number of characters.
+func oneLine(text string, limit int) string {
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return string(runes)
+}
