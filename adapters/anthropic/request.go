@@ -2,6 +2,7 @@ package anthropic
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"regexp"
 	"strings"
@@ -48,6 +49,9 @@ func userContent(message agent.Message) []sdk.ContentBlockParamUnion {
 	var content []sdk.ContentBlockParamUnion
 	for _, result := range message.Results {
 		content = append(content, sdk.NewToolResultBlock(callID(result.CallID), result.Text, result.Failed))
+	}
+	for _, picture := range message.Pictures {
+		content = append(content, sdk.NewImageBlockBase64(picture.MediaType, base64.StdEncoding.EncodeToString(picture.Data)))
 	}
 	if message.Text != "" {
 		content = append(content, sdk.NewTextBlock(message.Text))

@@ -102,11 +102,24 @@ func chatMessages(request agent.Request) []sdk.ChatCompletionMessageParamUnion {
 		for _, result := range message.Results {
 			messages = append(messages, sdk.ToolMessage(resultText(result), result.CallID))
 		}
-		if message.Text != "" {
+		if len(message.Pictures) > 0 {
+			messages = append(messages, sdk.UserMessage(chatParts(message)))
+		} else if message.Text != "" { // as a string, which is all that some servers take
 			messages = append(messages, sdk.UserMessage(message.Text))
 		}
 	}
 	return messages
+}
+
+func chatParts(message agent.Message) []sdk.ChatCompletionContentPartUnionParam {
+	var parts []sdk.ChatCompletionContentPartUnionParam
+	for _, picture := range message.Pictures {
+		parts = append(parts, sdk.ImageContentPart(sdk.ChatCompletionContentPartImageImageURLParam{URL: dataURL(picture)}))
+	}
+	if message.Text != "" {
+		parts = append(parts, sdk.TextContentPart(message.Text))
+	}
+	return parts
 }
 
 // alternate joins neighbours of one role, which the chat templates of Mistral
@@ -120,6 +133,7 @@ func alternate(messages []agent.Message) []agent.Message {
 			continue
 		}
 		message.Text = strings.Trim(turns[last].Text+"\n\n"+message.Text, "\n")
+		message.Pictures = slices.Concat(turns[last].Pictures, message.Pictures)
 		message.Calls = slices.Concat(turns[last].Calls, message.Calls)
 		message.Results = slices.Concat(turns[last].Results, message.Results)
 		turns[last] = message

@@ -1,9 +1,11 @@
 // Package openai reaches models through OpenAI's two protocols: Chat
-// Completions, which most other servers speak too, and Responses.
+// Completions, which most other servers speak too, and Responses. It also
+// makes pictures through the Images API.
 package openai
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"time"
 
@@ -37,11 +39,13 @@ func (o Options) endpoint(protocol string) modelcall.Endpoint {
 	return modelcall.Endpoint{Protocol: protocol, Model: o.Model, APIKey: o.APIKey, Timeout: o.Timeout, Silence: o.Silence}
 }
 
+func (o Options) baseURL() string { return cmp.Or(o.BaseURL, "https://api.openai.com/v1") }
+
 // service configures a bare SDK service. The SDK's Client is avoided: it would
 // send a key from the environment to whichever server is configured.
 func (o Options) service() []option.RequestOption {
 	options := []option.RequestOption{
-		option.WithBaseURL(cmp.Or(o.BaseURL, "https://api.openai.com/v1")),
+		option.WithBaseURL(o.baseURL()),
 		option.WithMaxRetries(0),
 	}
 	if o.APIKey != "" {
@@ -78,6 +82,10 @@ func parameters(tool agent.ToolSpec) (map[string]any, error) {
 		schema[keyword] = value
 	}
 	return schema, nil
+}
+
+func dataURL(picture agent.File) string {
+	return "data:" + picture.MediaType + ";base64," + base64.StdEncoding.EncodeToString(picture.Data)
 }
 
 // resultText marks a failure in words, as neither protocol has a flag for it.

@@ -96,11 +96,26 @@ func inputItems(message agent.Message) []responses.ResponseInputItemUnionParam {
 		item.OfFunctionCallOutput.CallID = sdk.String(result.CallID)
 		items = append(items, item)
 	}
-	if message.Text != "" {
+	if len(message.Pictures) > 0 {
+		items = append(items, responses.ResponseInputItemParamOfMessage(inputParts(message), responses.EasyInputMessageRoleUser))
+	} else if message.Text != "" {
 		items = append(items, responses.ResponseInputItemParamOfMessage(message.Text, responses.EasyInputMessageRole(message.Role)))
 	}
 	for _, call := range message.Calls {
 		items = append(items, responses.ResponseInputItemParamOfFunctionCall(call.Arguments, call.ID, call.Name))
 	}
 	return items
+}
+
+func inputParts(message agent.Message) responses.ResponseInputMessageContentListParam {
+	var parts responses.ResponseInputMessageContentListParam
+	for _, picture := range message.Pictures {
+		part := responses.ResponseInputContentParamOfInputImage(responses.ResponseInputImageDetailAuto)
+		part.OfInputImage.ImageURL = sdk.String(dataURL(picture))
+		parts = append(parts, part)
+	}
+	if message.Text != "" {
+		parts = append(parts, responses.ResponseInputContentParamOfInputText(message.Text))
+	}
+	return parts
 }

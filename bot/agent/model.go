@@ -48,11 +48,12 @@ const (
 
 // Message is one entry of a conversation.
 type Message struct {
-	Role    Role         `json:"role"`
-	Text    string       `json:"text,omitempty"`
-	Calls   []ToolCall   `json:"calls,omitempty"`   // from the assistant
-	Results []ToolResult `json:"results,omitempty"` // from the user, one for each call just before
-	Replay  *Replay      `json:"replay,omitempty"`  // from the assistant
+	Role     Role         `json:"role"`
+	Text     string       `json:"text,omitempty"`
+	Pictures []File       `json:"pictures,omitempty"` // from the user, for a model that can see: PNG, JPEG, GIF or WebP
+	Calls    []ToolCall   `json:"calls,omitempty"`    // from the assistant
+	Results  []ToolResult `json:"results,omitempty"`  // from the user, one for each call just before
+	Replay   *Replay      `json:"replay,omitempty"`   // from the assistant
 }
 
 // Replay is what a provider wants back with its own answer, such as signed

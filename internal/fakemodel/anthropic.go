@@ -33,6 +33,12 @@ type anthropicRequest struct {
 type anthropicBlock struct {
 	Type, Text string
 
+	Source struct {
+		Type      string
+		MediaType string `json:"media_type"`
+		Data      []byte
+	}
+
 	Thinking        *string
 	Signature, Data string
 
@@ -92,6 +98,11 @@ func (b anthropicBlock) neutral(role agent.Role, before Request) (Message, error
 		if message.Text = b.Text; isBlank(b.Text) {
 			return message, errors.New("a text block is empty")
 		}
+	case "image":
+		if b.Source.Type != "base64" {
+			return message, errors.New("an image block needs a base64 source")
+		}
+		message.Pictures = []agent.File{{MediaType: b.Source.MediaType, Data: b.Source.Data}}
 	case "thinking":
 		if b.Thinking == nil || b.Signature == "" {
 			return message, errors.New("a thinking block needs its text and its signature")

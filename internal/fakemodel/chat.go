@@ -33,7 +33,7 @@ type chatRequest struct {
 
 type chatMessage struct {
 	Role       string
-	Content    prose
+	Content    illustrated[chatPart]
 	ToolCallID string `json:"tool_call_id"`
 	ToolCalls  []struct {
 		ID, Type     string
@@ -67,8 +67,11 @@ func (chatDialect) parse(_ http.Header, body []byte) (Request, error) {
 		request.Tools = append(request.Tools, tool.Function)
 	}
 	for i, m := range wire.Messages {
+		if m.Role != "user" && len(m.Content.pictures) > 0 {
+			return request, fmt.Errorf("a %s message has a picture", m.Role)
+		}
 		if i == 0 && m.Role == "system" {
-			request.System = string(m.Content)
+			request.System = m.Content.text
 			continue
 		}
 		if i > 0 && m.Role != "tool" && m.Role == wire.Messages[i-1].Role {
@@ -84,9 +87,9 @@ func (chatDialect) parse(_ http.Header, body []byte) (Request, error) {
 
 func (m chatMessage) neutral() (Message, error) {
 	if m.Role == "tool" {
-		return Message{Role: agent.User, Results: []agent.ToolResult{{CallID: m.ToolCallID, Text: string(m.Content)}}}, nil
+		return Message{Role: agent.User, Results: []agent.ToolResult{{CallID: m.ToolCallID, Text: m.Content.text}}}, nil
 	}
-	message := Message{Role: agent.Role(m.Role), Text: string(m.Content), Thinking: m.ReasoningContent}
+	message := Message{Role: agent.Role(m.Role), Text: m.Content.text, Pictures: m.Content.pictures, Thinking: m.ReasoningContent}
 	for _, call := range m.ToolCalls {
 		if call.Type != "function" || !isObject([]byte(call.Function.Arguments)) {
 			return message, fmt.Errorf("call %s must be a function with an object for arguments", call.ID)

@@ -33,14 +33,15 @@ func (r *Request) add(message Message) error {
 		return nil
 	}
 	last := &r.Messages[len(r.Messages)-1]
-	if last.Text != "" && len(message.Results) > 0 {
-		return errors.New("tool results must come before any text")
+	if (last.Text != "" || len(last.Pictures) > 0) && len(message.Results) > 0 {
+		return errors.New("tool results must come before any text or picture")
 	}
 	if last.Text != "" && message.Text != "" {
 		last.Text += "\n\n"
 	}
 	last.Text += message.Text
 	last.Thinking += message.Thinking
+	last.Pictures = append(last.Pictures, message.Pictures...)
 	last.Calls = append(last.Calls, message.Calls...)
 	last.Results = append(last.Results, message.Results...)
 	return nil
@@ -64,7 +65,10 @@ func checkMessages(messages []Message) error {
 		if message.Role != agent.User && message.Role != agent.Assistant {
 			return fmt.Errorf("message %d has the role %q", i, message.Role)
 		}
-		if isBlank(message.Text) && len(message.Calls)+len(message.Results) == 0 {
+		if err := checkPictures(message); err != nil {
+			return fmt.Errorf("message %d: %w", i, err)
+		}
+		if isBlank(message.Text) && len(message.Pictures)+len(message.Calls)+len(message.Results) == 0 {
 			return fmt.Errorf("message %d is empty", i)
 		}
 		for _, result := range message.Results {

@@ -69,7 +69,8 @@ type Request struct {
 type Message struct {
 	Role     agent.Role
 	Text     string
-	Thinking string // reasoning that the client sent back
+	Pictures []agent.File // without their names, which no protocol carries
+	Thinking string       // reasoning that the client sent back
 	Calls    []agent.ToolCall
 	Results  []agent.ToolResult // only Anthropic's protocol can mark one as failed
 }

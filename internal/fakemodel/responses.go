@@ -35,7 +35,7 @@ type responsesItem struct {
 
 	Role    agent.Role
 	Phase   string
-	Content prose
+	Content illustrated[responsesPart]
 
 	CallID          string `json:"call_id"`
 	Name, Arguments string
@@ -75,7 +75,7 @@ func (responsesDialect) parse(_ http.Header, body []byte) (Request, error) {
 func (item responsesItem) neutral(model string) (Message, error) {
 	switch item.Type {
 	case "", "message":
-		return Message{Role: item.Role, Text: string(item.Content)}, nil
+		return Message{Role: item.Role, Text: item.Content.text, Pictures: item.Content.pictures}, nil
 	case "function_call":
 		return Message{Role: agent.Assistant, Calls: []agent.ToolCall{{ID: item.CallID, Name: item.Name, Arguments: item.Arguments}}}, nil
 	case "function_call_output":

@@ -26,6 +26,8 @@ type Server struct {
 	calls    []Request
 	lastID   int
 	thoughts map[thoughtKey]string
+	drawings []Drawing // yet to be given
+	drawn    []ImageRequest
 }
 
 // thoughtKey names the tool call that a piece of reasoning led to.
@@ -61,6 +63,8 @@ func Start(t testing.TB, script Script) *Server {
 	mux.Handle("POST /v1/chat/completions", s.handler(chatDialect{}))
 	mux.Handle("POST /v1/responses", s.handler(responsesDialect{}))
 	mux.Handle("POST /v1/messages", s.handler(anthropicDialect{}))
+	mux.HandleFunc("POST /v1/images/generations", s.draw)
+	mux.HandleFunc("GET /drawing", s.serveDrawing)
 	server := httptest.NewServer(mux)
 	t.Cleanup(func() {
 		close(s.closing)
@@ -106,9 +110,7 @@ func (s *Server) handler(d dialect) http.HandlerFunc {
 
 		switch reply := s.script(request); {
 		case reply.Raw != nil:
-			maps.Copy(w.Header(), reply.Raw.Header)
-			w.WriteHeader(cmp.Or(reply.Raw.Status, http.StatusOK))
-			fmt.Fprint(w, reply.Raw.Body)
+			reply.Raw.write(w)
 		case reply.Mishap >= RateLimited:
 			if reply.Mishap == RateLimited {
 				w.Header().Set("Retry-After", "1")
@@ -177,6 +179,12 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, d dialect, reque
 	if reply.Mishap != Cut {
 		writeEvents(w, d.ending(reply))
 	}
+}
+
+func (raw *Raw) write(w http.ResponseWriter) {
+	maps.Copy(w.Header(), raw.Header)
+	w.WriteHeader(cmp.Or(raw.Status, http.StatusOK))
+	fmt.Fprint(w, raw.Body)
 }
 
 func writeEvents(w http.ResponseWriter, events []event) {

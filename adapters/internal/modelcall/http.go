@@ -21,6 +21,8 @@ const (
 	maxRetryAfter = 24 * time.Hour
 )
 
+var errRedirected = fail(agent.Invalid, "the server redirects to another address; put the final one in base_url")
+
 // client follows no redirect, so a key goes only where the config sends it.
 var client = &http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -49,7 +51,7 @@ func (c *Call) Do(request *http.Request) (*http.Response, error) {
 	complaint := readComplaint(document)
 	switch class := response.StatusCode / 100; {
 	case class == 3:
-		return nil, fail(agent.Invalid, "the server redirects to another address; put the final one in base_url")
+		return nil, errRedirected
 	case class == 2 && !complaint.explicit:
 		return nil, fail(agent.Invalid, "the server did not answer with an event stream; check base_url and api")
 	case class != 2:

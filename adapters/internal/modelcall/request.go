@@ -26,7 +26,7 @@ func (e Endpoint) prepare(request agent.Request) agent.Request {
 
 	var messages []agent.Message
 	for _, message := range request.Messages {
-		if message = e.prepareMessage(message); message.Text != "" || len(message.Calls)+len(message.Results) > 0 {
+		if message = e.prepareMessage(message); message.Text != "" || len(message.Pictures)+len(message.Calls)+len(message.Results) > 0 {
 			messages = append(messages, message)
 		}
 	}
@@ -40,6 +40,9 @@ func (e Endpoint) prepare(request agent.Request) agent.Request {
 func (e Endpoint) prepareMessage(message agent.Message) agent.Message {
 	if isBlank(message.Text) {
 		message.Text = ""
+	}
+	if message.Role != agent.User {
+		message.Pictures = nil
 	}
 	if message.Replay != nil && message.Replay.Source != e.source() {
 		message.Replay = nil

@@ -6,6 +6,9 @@ import (
 	"github.com/convene/convene/bot/agent"
 )
 
+// pictureTokens is about what providers charge for a screenshot or a photograph.
+const pictureTokens = 1500
+
 // tally estimates text in quarters of a token: about four ASCII characters
 // make a token, and about one character of any other script.
 type tally int
@@ -55,6 +58,7 @@ func estimateInput(request agent.Request) int {
 	}
 	for _, message := range request.Messages {
 		input.add(string(message.Role), message.Text)
+		input += tally(4 * pictureTokens * len(message.Pictures))
 		input.addCalls(message.Calls)
 		for _, result := range message.Results {
 			input.add(result.Text)

@@ -1,0 +1,57 @@
+package modelcall
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/convene/convene/bot/agent"
+)
+
+const maxPlainBody = 48 << 20
+
+// Plain is an SDK's HTTP client for a call that is answered whole.
+type Plain struct{}
+
+// Do sends a request, and sorts any failure as [Call.Do] does.
+func (Plain) Do(request *http.Request) (*http.Response, error) {
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, unreachable(request, err)
+	}
+	if response.StatusCode/100 == 2 {
+		response.Body = http.MaxBytesReader(nil, response.Body, maxPlainBody)
+		response.Header.Set("Content-Type", "application/json") // servers are careless with it
+		return response, nil
+	}
+	defer response.Body.Close()
+	if response.StatusCode/100 == 3 {
+		return nil, errRedirected
+	}
+	document, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status and a part will do
+	complaint := readComplaint(document)
+	complaint.status = response.StatusCode
+	return nil, complaint.failure()
+}
+
+// Attempt runs work within the endpoint's timeout, and makes its error fit to show.
+func (e Endpoint) Attempt(ctx context.Context, work func(context.Context) error) error {
+	timeout := cmp.Or(e.Timeout, defaultTimeout)
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	err := work(limited)
+	switch _, sorted := errors.AsType[*agent.Error](err); {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case limited.Err() != nil:
+		err = fail(agent.Transient, fmt.Sprintf("the answer took more than %s", timeout))
+	case !sorted:
+		err = fail(agent.Transient, err.Error())
+	}
+	return e.present(err)
+}

@@ -1,0 +1,132 @@
+package openai
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	sdk "github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+
+	"github.com/convene/convene/adapters/internal/guard"
+	"github.com/convene/convene/adapters/internal/modelcall"
+	"github.com/convene/convene/bot/agent"
+)
+
+const maxPicture = 32 << 20
+
+var pictureExtensions = map[string]string{"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp"}
+
+// NewImages returns the tool generate_image, behind an OpenAI-compatible Images
+// API. Of the options it uses BaseURL, APIKey, Model and Timeout.
+func NewImages(options Options) agent.Toolset {
+	return &images{options, sdk.NewImageService(options.service()...)}
+}
+
+type images struct {
+	options Options
+	service sdk.ImageService
+}
+
+func (m *images) Tools(context.Context) ([]agent.Tool, error) {
+	return []agent.Tool{{Run: m.run, ToolSpec: agent.ToolSpec{
+		Name:        "generate_image",
+		Description: "Makes one picture from a description, and posts it in the thread.",
+		Parameters: json.RawMessage(`{"type":"object","properties":{
+			"prompt":{"type":"string","description":"The subject, style and any words to show."},
+			"size":{"type":"string","description":"Such as 1024x1024, 1536x1024 or 1024x1536. Leave it out unless the shape matters."}
+		},"required":["prompt"]}`),
+	}}}, nil
+}
+
+func (m *images) run(ctx context.Context, arguments string) (agent.Yield, error) {
+	var asked struct{ Prompt, Size string }
+	if json.Unmarshal([]byte(arguments), &asked) != nil || strings.TrimSpace(asked.Prompt) == "" {
+		return agent.Yield{}, errors.New("give a JSON object with a prompt")
+	}
+	var picture agent.File
+	err := m.options.endpoint("images").Attempt(ctx, func(ctx context.Context) (err error) {
+		picture, err = m.generate(ctx, asked.Prompt, asked.Size)
+		return err
+	})
+	if err != nil {
+		return agent.Yield{}, err
+	}
+	return agent.Yield{Text: "The picture is made, and is posted in the thread as " + picture.Name + ".", Files: []agent.File{picture}}, nil
+}
+
+// generate sends no response_format, which OpenAI's current models refuse.
+func (m *images) generate(ctx context.Context, prompt, size string) (agent.File, error) {
+	params := sdk.ImageGenerateParams{Model: m.options.Model, Prompt: prompt, Size: sdk.ImageGenerateParamsSize(size)}
+	answer, err := m.service.Generate(ctx, params, option.WithHTTPClient(modelcall.Plain{}))
+	if err != nil {
+		return agent.File{}, err
+	}
+	if answer == nil || len(answer.Data) == 0 {
+		return agent.File{}, errors.New("the answer held no picture")
+	}
+	data, err := m.content(ctx, answer.Data[0])
+	if err != nil {
+		return agent.File{}, fmt.Errorf("getting the picture: %w", err)
+	}
+	mediaType := http.DetectContentType(data)
+	extension, ok := pictureExtensions[mediaType]
+	if !ok {
+		return agent.File{}, errors.New("the answer was not a PNG, JPEG, GIF or WebP picture")
+	}
+	return agent.File{Name: "image" + extension, MediaType: mediaType, Data: data}, nil
+}
+
+func (m *images) content(ctx context.Context, image sdk.Image) ([]byte, error) {
+	encoded := image.B64JSON
+	if encoded == "" && !strings.HasPrefix(image.URL, "data:") {
+		return m.download(ctx, image.URL)
+	} else if encoded == "" {
+		encoded = image.URL
+	}
+	// Some servers give a data URL in either field.
+	return base64.StdEncoding.DecodeString(encoded[strings.IndexByte(encoded, ',')+1:])
+}
+
+// download sends no key, and goes only to the configured host or a public one.
+func (m *images) download(ctx context.Context, address string) ([]byte, error) {
+	base, err := url.Parse(m.options.baseURL())
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	transport, err := guard.Transport([]string{base.Hostname()}, guard.System())
+	if err != nil {
+		return nil, err
+	}
+	link, err := base.Parse(address)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, link.String(), nil)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	response, err := (&http.Client{Transport: transport}).Do(request)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("HTTP %d", response.StatusCode)
+	}
+	return io.ReadAll(http.MaxBytesReader(nil, response.Body, maxPicture))
+}
+
+// withoutURL drops the address from an error, as a picture's is often signed.
+func withoutURL(err error) error {
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		return wrapper.Err
+	}
+	return err
+}
