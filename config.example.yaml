@@ -73,6 +73,14 @@ models:
 # A folder of your own cards. By default ./cards is used, if it exists.
 # cards: cards
 
+# Chains to run by name, as in /chain run studio: TEXT. See docs/chains.md.
+# chains:
+#   studio: Writer -> [pause] -> PM (check it against the request)
+
+# A folder of your own workflows. By default ./workflows is used, if it exists.
+# See docs/workflows.md.
+# workflows: ""                     # or a path, such as team/flows
+
 gates:
   quorum: 1                         # approvals per gate; above 1, list that many approvers
   remind_after: 4h                  # when a waiting gate reminds its approvers; 0 for never

@@ -24,6 +24,7 @@ import (
 	"github.com/convene/convene/bot/internal/turn"
 	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/bot/internal/words"
+	"github.com/convene/convene/bot/internal/workflows"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/debate"
 	"github.com/convene/convene/persistence"
@@ -42,6 +43,9 @@ type Options struct {
 	Access   Access
 	Gates    collab.Policy
 	Debate   debate.Settings
+
+	Chains    map[string]Chain // by name
+	Workflows string           // a folder of the team's own workflows, if any
 
 	// Drain is how long work in hand may go on once Run's context has ended.
 	// What is left resumes at the next start.
@@ -74,6 +78,7 @@ type Bot struct {
 	access     Access
 	drain      time.Duration
 	cards      cards.Deck
+	workflows  workflows.Library
 	debates    debate.Settings
 	view       *view.View
 	runner     *runner.Runner
@@ -83,19 +88,13 @@ type Bot struct {
 	groupless  sync.Map // workspaces in which agents may not have groups
 }
 
-// New checks the options and loads the cards. It starts nothing.
+// New checks the options and loads the cards and workflows. It starts nothing.
 func New(o Options) (*Bot, error) {
 	book, err := words.Open(o.Language)
 	if err != nil {
 		return nil, err
 	}
-	var configured []team.Agent
-	for _, a := range o.Agents {
-		configured = append(configured, team.Agent{
-			Name: a.Name, Role: a.Role, Persona: a.Persona, Emoji: a.Emoji, AvatarURL: a.AvatarURL, Groups: a.Groups, Model: team.Model(a.Model),
-		})
-	}
-	agents, err := team.New(configured, team.Model(o.Model))
+	agents, err := o.team()
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +102,11 @@ func New(o Options) (*Bot, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, cards: deck, debates: o.Debate}
+	library, err := o.library(agents)
+	if err != nil {
+		return nil, err
+	}
+	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, cards: deck, workflows: library, debates: o.Debate}
 	for _, platform := range o.Platforms {
 		b.platforms[platform.Traits().Name] = platform
 	}
@@ -117,6 +120,16 @@ func New(o Options) (*Bot, error) {
 		Tools: &tools.Box{Runner: b.runner, Cards: deck}, Default: team.Model(o.Model),
 	}
 	return b, nil
+}
+
+func (o Options) team() (team.Team, error) {
+	var configured []team.Agent
+	for _, a := range o.Agents {
+		configured = append(configured, team.Agent{
+			Name: a.Name, Role: a.Role, Persona: a.Persona, Emoji: a.Emoji, AvatarURL: a.AvatarURL, Groups: a.Groups, Model: team.Model(a.Model),
+		})
+	}
+	return team.New(configured, team.Model(o.Model))
 }
 
 // Commands describes the slash commands in a language, for a platform's manifest.

@@ -32,7 +32,9 @@ func (r *request) slash(event chat.Command) (err error) {
 
 // posts reports whether a command may need to write in the room.
 func posts(cmd command.Command) bool {
-	switch cmd.(type) {
+	switch cmd := cmd.(type) {
+	case command.Chain:
+		return cmd.Verb != command.ChainList && cmd.Verb != command.ChainHistory
 	case command.Help, command.Agents, command.Cards, command.Runs, command.Stop:
 		return false
 	}
@@ -53,6 +55,8 @@ func (r *request) obey(cmd command.Command) error {
 		return r.stop(cmd)
 	case command.Collab:
 		return r.collab(cmd)
+	case command.Chain:
+		return r.chain(cmd)
 	case command.Debate:
 		return r.debate(cmd)
 	case command.Board:

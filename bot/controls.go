@@ -39,6 +39,8 @@ func (r *request) click(id chat.ActionID) error {
 		return r.useReply(control)
 	case command.OnDebate:
 		return r.debateControl(run, control)
+	case command.ReadStep, command.RerunFrom, command.PickRerun:
+		return r.chainControl(run, control)
 	case command.StopRun:
 		return r.runner.Apply(r.tx, run.ID, collab.Stop{By: r.who})
 	case command.EditTask:

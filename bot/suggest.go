@@ -35,6 +35,8 @@ func (h handler) candidates(read persistence.Reader, event chat.Suggest) ([]stri
 	case event.Option == "with":
 		settings, err := read.Settings(room)
 		return h.view.Team.In(settings).Names(), err
+	case event.Command == "chain":
+		return h.chainCandidates(event.Typed), nil
 	case event.Command == "runs":
 		return []string{"mine"}, nil
 	case event.Command == "convene" && !strings.Contains(event.Typed, " "):

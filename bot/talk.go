@@ -65,8 +65,7 @@ func (r *request) hear(thread persistence.Thread) error {
 	toBot := slices.ContainsFunc(r.addresses, func(a command.Address) bool { return a.Bot })
 	body, led := afterBotMention(r.text, r.addresses)
 	if led || r.Direct && strings.EqualFold(body, "help") {
-		text, _ := afterBotMention(spelt(r.text, r.addresses), r.addresses)
-		cmd, err := command.Parse(command.Input{Text: text, Spoken: true, Agents: r.view.Team.Names()})
+		cmd, err := command.Parse(command.Input{Text: r.wording(), Spoken: true, Agents: r.view.Team.Names()})
 		if err == nil {
 			return r.obey(cmd)
 		} else if !errors.Is(err, command.ErrTalk) {
@@ -74,6 +73,9 @@ func (r *request) hear(thread persistence.Thread) error {
 		}
 	}
 	agents := command.Mentioned(r.addresses)
+	if r.writesOutChain(toBot || len(agents) > 0) {
+		return r.runChain(r.wording())
+	}
 	if toBot || r.Direct {
 		if err := r.misspelling(body, len(agents) > 0); err != nil {
 			return err
@@ -83,6 +85,9 @@ func (r *request) hear(thread persistence.Thread) error {
 		if handled, err := r.atGate(thread, body); handled || err != nil {
 			return err
 		}
+	}
+	if handled, err := r.roomChain(toBot, agents); handled || err != nil {
+		return err
 	}
 	switch {
 	case len(agents) > 0:
@@ -94,6 +99,13 @@ func (r *request) hear(thread persistence.Thread) error {
 		return err
 	}
 	return r.followUp(thread)
+}
+
+// wording is the message with agents' groups spelt as their names, and no
+// leading mention of Convene.
+func (r *request) wording() string {
+	text, _ := afterBotMention(spelt(r.text, r.addresses), r.addresses)
+	return text
 }
 
 // afterBotMention returns a text without a mention of Convene that leads it.

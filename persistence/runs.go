@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/chain"
 	"github.com/convene/convene/collab/debate"
 	"github.com/convene/convene/collab/project"
 	"github.com/convene/convene/collab/reply"
@@ -20,6 +21,8 @@ func blankFlow(kind collab.Kind) (collab.Flow, bool) {
 	switch kind {
 	case reply.Kind:
 		return &reply.Reply{}, true
+	case chain.Kind:
+		return &chain.Chain{}, true
 	case debate.Kind:
 		return &debate.Debate{}, true
 	case project.Kind:

@@ -42,6 +42,7 @@ func (a *app) commands() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.source.Path, "config", "", "the config `file` (default ./config.yaml, if there is one)")
 	root.PersistentFlags().StringVar(&a.source.Model, "model", "", "the default model, as `PROVIDER/NAME` (or set CONVENE_MODEL)")
 	root.AddCommand(
+		a.checkCommand(),
 		a.evalCommand(),
 		&cobra.Command{Use: "serve", Short: "Connect to Slack, Discord or both", Args: cobra.NoArgs, RunE: a.configured(a.serve)},
 		&cobra.Command{Use: "chat", Short: "Talk to the team in this terminal", Args: cobra.NoArgs, RunE: a.configured(a.chat)},

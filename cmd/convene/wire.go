@@ -26,6 +26,10 @@ func botOptions(c config.Config, log *slog.Logger) bot.Options {
 		Access: bot.Access{Rooms: ids[string](c.Access.Rooms), Users: ids[chat.UserID](c.Access.Users), Admins: ids[chat.UserID](c.Access.Admins)},
 		Gates:  collab.Policy{Approvers: ids[collab.UserID](c.Access.Approvers), Quorum: c.Gates.Quorum, RemindAfter: c.Gates.RemindAfter},
 	}
+	options.Workflows, options.Chains = c.Workflows, map[string]bot.Chain{}
+	for name, chain := range c.Chains {
+		options.Chains[name] = bot.Chain(chain)
+	}
 	for _, a := range c.Agents {
 		options.Agents = append(options.Agents, bot.Agent{
 			Name: a.Name, Role: a.Role, Persona: a.Persona, Emoji: a.Emoji, AvatarURL: a.AvatarURL,

@@ -23,6 +23,9 @@ const (
 	StopRun    Deed = "s"
 	OnDebate   Deed = "b" // the debate's view gives the rest their meaning
 	EditTask   Deed = "t" // Number is the task; in a form, Arg is the board's revision
+	ReadStep   Deed = "o" // Number is the step of a chain
+	RerunFrom  Deed = "r" // Number is the step of a chain
+	PickRerun  Deed = "h" // asks from which step
 )
 
 // Control is what a button, menu choice or form stands for.

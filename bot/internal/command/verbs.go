@@ -29,6 +29,7 @@ func verbs() []verb {
 	return []verb{
 		{name: "collab", parse: parseCollab, slash: true, text: "goal", flags: collabFlags},
 		{name: "board", aliases: []string{"看板"}, parse: parseBoard, slash: true, text: "what"},
+		chainVerb(),
 		debateVerb(),
 		{name: "agents", parse: bare(Agents{}), slash: true},
 		{name: "runs", parse: parseRuns, slash: true, text: "whose"},

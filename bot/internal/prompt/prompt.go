@@ -14,6 +14,7 @@ import (
 	"github.com/convene/convene/bot/agent"
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/chain"
 	"github.com/convene/convene/collab/debate"
 	"github.com/convene/convene/collab/project"
 )
@@ -46,6 +47,8 @@ type Prompt struct {
 // For builds the prompt of a turn that has its own context in place of the thread.
 func For(s Setting) (Prompt, error) {
 	switch flow := s.Run.Flow.(type) {
+	case *chain.Chain:
+		return forChain(s, flow)
 	case *debate.Debate:
 		return forDebate(s, flow)
 	case *project.Project:

@@ -12,6 +12,7 @@ import (
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/bot/internal/words"
 	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/chain"
 	"github.com/convene/convene/collab/debate"
 	"github.com/convene/convene/collab/project"
 	"github.com/convene/convene/collab/reply"
@@ -54,6 +55,8 @@ type flowView interface {
 
 func (v *View) of(scene Scene) flowView {
 	switch flow := scene.Run.Flow.(type) {
+	case *chain.Chain:
+		return chainView{v, scene, flow}
 	case *debate.Debate:
 		return v.debateView(scene, flow)
 	case *project.Project:

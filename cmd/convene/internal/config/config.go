@@ -25,6 +25,9 @@ type Config struct {
 	Debate   Debate           `yaml:"debate"`
 	Access   Access           `yaml:"access"`
 
+	Chains    map[string]Chain `yaml:"chains"`
+	Workflows string           `yaml:"workflows"` // a folder that exists, or empty
+
 	File     string   // the file that was read, if any
 	Warnings []string // lines to show at start-up, about what is allowed but likely a slip
 }

@@ -31,7 +31,7 @@ func Load(source Source) (Config, error) {
 	for _, step := range []func() error{
 		l.read,
 		l.settleDatabase, l.settleLanguage, l.settleSlack, l.settleDiscord, l.settleWeb,
-		l.settleModels, l.settleAgents, l.settleCards, l.settleAccess, l.settleGates, l.settleDebate,
+		l.settleModels, l.settleAgents, l.settleCards, l.settleChains, l.settleAccess, l.settleGates, l.settleDebate,
 	} {
 		if err := step(); err != nil {
 			return Config{}, err

@@ -1,0 +1,177 @@
+package bot
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/bot/internal/runner"
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/chain"
+	"github.com/convene/convene/persistence"
+)
+
+// chainRun is a run of a chain, with what it has written.
+type chainRun struct {
+	*collab.Run
+	chain   *chain.Chain
+	records *persistence.Records
+}
+
+func (c chainRun) scene() view.Scene {
+	return view.Scene{Run: c.Run, Records: c.records, Now: time.Now()}
+}
+
+func (r *request) asChain(run *collab.Run) (chainRun, error) {
+	c, ok := run.Flow.(*chain.Chain)
+	if !ok {
+		return chainRun{}, collab.Refusal{Reason: notAChain, Name: string(run.ID)}
+	}
+	return chainRun{run, c, r.tx.Records(run.ID)}, nil
+}
+
+// chainAt finds the named run, else this thread's newest chain, else the room's.
+func (r *request) chainAt(id collab.RunID) (chainRun, error) {
+	if id != "" {
+		run, err := r.runNamed(id)
+		if err != nil {
+			return chainRun{}, err
+		}
+		return r.asChain(run)
+	}
+	runs, _, err := r.runsHere(persistence.RunQuery{Kind: chain.Kind, Limit: 1})
+	if err != nil || len(runs) == 0 {
+		return chainRun{}, cmp.Or[error](err, collab.Refusal{Reason: noChainRun})
+	}
+	return r.asChain(runs[0])
+}
+
+// chainControl handles a choice from one of a chain's menus.
+func (r *request) chainControl(run *collab.Run, control command.Control) error {
+	c, err := r.asChain(run)
+	switch {
+	case err != nil || control.Number < 0 || control.Number >= len(c.chain.Progress):
+		return collab.Refusal{Reason: collab.Stale}
+	case control.Deed == command.PickRerun:
+		return r.whisper(r.view.RerunChoice(c.scene(), c.chain))
+	case control.Deed == command.RerunFrom:
+		return r.rerun(c, control.Number)
+	}
+	return r.readStep(c, control.Number)
+}
+
+func (r *request) readStep(c chainRun, step int) error {
+	if c.chain.Progress[step].Output == 0 {
+		return collab.Refusal{Reason: collab.Stale}
+	}
+	output := r.view.StepOutput(c.scene(), c.chain, step)
+	if err := c.records.Err(); err != nil {
+		return err
+	}
+	if len(output.Files) == 0 {
+		return r.whisper(output)
+	}
+	// A private answer cannot carry a file.
+	if err := delivery.Say(r.tx, c.Thread, output); err != nil {
+		return err
+	}
+	return r.whisper(view.Text(r.view.Say("chain.read.posted")))
+}
+
+func (r *request) showOutputs(id collab.RunID) error {
+	c, err := r.chainAt(id)
+	if err != nil {
+		return err
+	}
+	card := r.view.ChainOutputs(c.scene(), c.chain)
+	if err := c.records.Err(); err != nil {
+		return err
+	}
+	return r.announce(card)
+}
+
+func (r *request) rerunNamed(cmd command.Chain) error {
+	c, err := r.chainAt(cmd.Run)
+	if err != nil {
+		return err
+	}
+	if cmd.Step == "" {
+		return r.whisper(r.view.RerunChoice(c.scene(), c.chain))
+	}
+	step, err := c.chain.Plan.Find(cmd.Step)
+	if err != nil {
+		return err
+	}
+	return r.rerun(c, step)
+}
+
+func (r *request) rerun(c chainRun, from int) error {
+	again, err := c.chain.Rerun(c.ID, c.records, from)
+	if err := cmp.Or(c.records.Err(), err, r.staffed(c.chain.Plan)); err != nil {
+		return err
+	}
+	return r.launch(c.Title, again)
+}
+
+// editByReplies replaces a paused draft with all that the person has written
+// in the thread since the pause, which may be more than any form or message
+// holds. The chain pauses again, so that they can check what was put together.
+func (r *request) editByReplies() error {
+	at, err := r.onlyPause()
+	if err != nil {
+		return err
+	}
+	if _, err := r.view.Policy.Admit(at.run, at.gate.ID, r.who, collab.Edit); err != nil {
+		return err
+	}
+	since, err := r.tx.PostedAt(runner.GateSubject(at.run.ID, at.gate.ID))
+	if err != nil {
+		return err
+	}
+	lines, err := r.tx.Lines(at.run.Thread)
+	if err != nil {
+		return err
+	}
+	var parts []string
+	for _, line := range lines {
+		if line.User == r.who.ID && !since.IsZero() && line.At.After(since) && !r.callsSomeone(line.Text) {
+			parts = append(parts, line.Text)
+		}
+	}
+	if len(parts) == 0 {
+		return collab.Refusal{Reason: noReplacement}
+	}
+	edit := collab.Decision{By: r.who, Choice: collab.Edit, Text: strings.Join(parts, "\n\n"), Target: chain.PauseAgain}
+	return r.runner.Apply(r.tx, at.run.ID, collab.Decide{Gate: at.gate.ID, Decision: edit})
+}
+
+// callsSomeone reports whether a text opens with the name of Convene or an agent.
+func (r *request) callsSomeone(text string) bool {
+	addresses := command.Directory{Agents: r.view.Team.Names()}.Addresses(strings.TrimSpace(text), nil)
+	return slices.ContainsFunc(addresses, func(a command.Address) bool { return a.Start == 0 && a.Unknown == "" })
+}
+
+func (r *request) onlyPause() (waiting, error) {
+	runs, inThread, err := r.runsHere(persistence.RunQuery{Kind: chain.Kind, Waiting: true, Limit: listLimit})
+	var pauses []waiting
+	for _, run := range runs {
+		for _, gate := range run.Gates {
+			if inThread && gate.Purpose == chain.PauseGate {
+				pauses = append(pauses, waiting{run, gate})
+			}
+		}
+	}
+	switch {
+	case err != nil:
+		return waiting{}, err
+	case len(pauses) == 0:
+		return waiting{}, collab.Refusal{Reason: noPause}
+	case len(pauses) > 1:
+		return waiting{}, collab.Refusal{Reason: severalGates}
+	}
+	return pauses[0], nil
+}

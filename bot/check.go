@@ -1,0 +1,48 @@
+package bot
+
+import (
+	"errors"
+	"os"
+
+	"github.com/convene/convene/bot/internal/cards"
+	"github.com/convene/convene/bot/internal/team"
+	"github.com/convene/convene/bot/internal/workflows"
+	"github.com/convene/convene/internal/yamlfile"
+)
+
+// Chain is a named chain, written as in chat: "Writer -> [pause] -> Editor".
+type Chain struct {
+	Text  string
+	Place string // where it is written, to begin an error with
+}
+
+// Inventory names what a set-up offers.
+type Inventory struct{ Agents, Cards, Chains []string }
+
+// Check loads what [New] would, and any further workflow files. It uses no
+// store, platform or model. Its error has one line for each mistake.
+func Check(o Options, files ...string) (Inventory, error) {
+	agents, err := o.team()
+	if err != nil {
+		return Inventory{}, err
+	}
+	deck, cardsErr := cards.Load(o.Cards)
+	library, libraryErr := o.library(agents)
+	errs := []error{cardsErr, libraryErr}
+	for _, path := range files {
+		data, err := os.ReadFile(path)
+		if err == nil {
+			err = workflows.Library{}.AddFile(yamlfile.File{Path: path, Data: data}, agents.Names())
+		}
+		errs = append(errs, err)
+	}
+	return Inventory{Agents: agents.Names(), Cards: deck.Names(), Chains: library.Names()}, errors.Join(errs...)
+}
+
+func (o Options) library(agents team.Team) (workflows.Library, error) {
+	lines := map[string]workflows.Line{}
+	for name, c := range o.Chains {
+		lines[name] = workflows.Line(c)
+	}
+	return workflows.Load(workflows.Sources{Lines: lines, Folder: o.Workflows, Agents: agents.Names()})
+}

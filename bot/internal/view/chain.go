@@ -1,0 +1,281 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/chain"
+)
+
+type chainView struct {
+	*View
+	Scene
+	chain *chain.Chain
+}
+
+// How a step looks once its run has ended early.
+const (
+	stepStopped chain.State = "stopped"
+	stepNotRun  chain.State = "not_run"
+)
+
+var stepIcons = map[chain.State]string{
+	chain.Waiting: "⚪", chain.Running: "🔵", chain.Held: "✋", chain.Failed: "🔴", chain.Done: "✅",
+	chain.Skipped: "⏭️", chain.Bypassed: "➖", stepStopped: "⏹️", stepNotRun: "⚪",
+}
+
+// stepLabel names a step in plain text, as in "2. Editor (polish)".
+func (v *View) stepLabel(d chain.Definition, i int) string {
+	step := d.Steps[i]
+	label := v.performer(step)
+	if step.Writes() {
+		label = fmt.Sprintf("%d. %s", d.Number(i), label)
+	}
+	if step.Name() != "" {
+		label += " (" + step.Name() + ")"
+	}
+	return label
+}
+
+func (v *View) performer(step chain.Step) string {
+	switch step.Kind() {
+	case chain.PauseStep:
+		return v.Say("chain.pause")
+	case chain.ApprovalStep:
+		return v.Say("chain.approval")
+	}
+	return step.Agent
+}
+
+// stepName is the short way to refer to a step within a sentence.
+func (v *View) stepName(d chain.Definition, i int) string {
+	if name := d.Steps[i].Name(); name != "" {
+		return name
+	}
+	return v.performer(d.Steps[i])
+}
+
+func (v *View) stepNames(d chain.Definition, steps []int) string {
+	return Literal(v.list(mapped(steps, func(i int) string { return v.stepName(d, i) })))
+}
+
+// wiring says how a step differs from the next link of a plain chain.
+func (v *View) wiring(d chain.Definition, i, limit int) string {
+	var after, when, loop string
+	step := d.Steps[i]
+	if needs := d.Needs(i); !d.InLine(i) && len(needs) == 0 {
+		after = v.Say("chain.from_start")
+	} else if !d.InLine(i) {
+		after = v.Fill("chain.after", args{"List": v.stepNames(d, needs)})
+	}
+	if step.When != "" {
+		when = v.Fill("chain.when", args{"Code": code(clip(oneLine(step.When), limit))})
+	}
+	if step.Loop != nil {
+		to := v.stepNames(d, []int{d.Index(step.Loop.BackTo)})
+		loop = v.Fill("chain.loop", args{"To": to, "Code": code(clip(oneLine(step.Loop.Until), limit)), "Max": step.Loop.Max})
+	}
+	return joinDots(after, when, loop)
+}
+
+func (v *View) standIn(plan chain.Plan) string {
+	if len(plan.Missing) == 0 {
+		return ""
+	}
+	return v.Fill("project.stand_in", args{"Name": Literal(plan.StandIn), "Roles": Literal(v.list(plan.Missing))})
+}
+
+func (v *View) elapsed(d time.Duration) string {
+	if d = max(d, 0); d < time.Minute {
+		return v.Fill("chain.seconds", args{"Seconds": fmt.Sprintf("%.1f", d.Seconds())})
+	} else if d < time.Hour {
+		return v.Fill("chain.minutes", args{"Minutes": int(d.Minutes()), "Seconds": int(d.Seconds()) % 60})
+	}
+	return v.Fill("chain.hours", args{"Hours": int(d.Hours()), "Minutes": int(d.Minutes()) % 60})
+}
+
+// tally counts the numbered steps that have settled.
+func (v chainView) tally() (settled, all int) {
+	numbered := v.chain.Plan.Numbered()
+	for _, i := range numbered {
+		if v.chain.Progress[i].State.Settled() {
+			settled++
+		}
+	}
+	return settled, len(numbered)
+}
+
+func (v chainView) stage() string {
+	settled, all := v.tally()
+	return v.Fill("chain.stage", args{"Settled": settled, "Count": all})
+}
+
+func (v chainView) activity(turn collab.Turn) string {
+	plan := v.chain.Plan
+	i := plan.Index(turn.Subject)
+	return joinDots(v.Fill("chain.activity", args{"Number": plan.Number(i), "Count": len(plan.Numbered())}), plan.Steps[i].Name())
+}
+
+func (v chainView) total() string {
+	end := v.Now
+	if v.Run.Over() {
+		end = v.Run.EndedAt
+	}
+	return v.elapsed(end.Sub(v.Run.StartedAt))
+}
+
+func (v chainView) panel() chat.Message {
+	settled, all := v.tally()
+	percent, clock := 100*settled/all, "chain.so_far"
+	if v.Run.Status != collab.Done {
+		percent = min(percent, 99) // a gate may follow the last agent
+	}
+	if v.Run.Over() {
+		clock = "chain.in_all"
+	}
+	var rerun string
+	if v.chain.RerunOf != "" {
+		rerun = v.Fill("chain.rerun_of", args{"Run": string(v.chain.RerunOf)})
+	}
+	progress := joinDots(bar(percent), v.stage(), v.Fill(clock, args{"Time": v.total()}))
+	return chat.Message{
+		Title:  v.Fill("chain.title", args{"Title": v.Run.Title}),
+		Text:   paragraphs(progress, v.rows(), v.standIn(v.chain.Plan)),
+		Footer: joinDots(v.chain.Plan.Name, rerun),
+		Menu:   v.stepMenu("chain.read", command.ReadStep, func(i int) bool { return v.chain.Progress[i].Output != 0 }),
+	}
+}
+
+// rows gives up the wiring before it would give up a step.
+func (v chainView) rows() string {
+	const room = 2600
+	var plain, wired []string
+	for i := range v.chain.Progress {
+		plain = append(plain, v.row(i))
+		wired = append(wired, joinDots(plain[i], v.wiring(v.chain.Plan.Definition, i, 40)))
+	}
+	if runes(lines(wired...)) > room {
+		return lines(plain...)
+	}
+	return lines(wired...)
+}
+
+func (v chainView) row(i int) string {
+	p, state := v.chain.Progress[i], v.state(i)
+	parts := []string{stepIcons[state] + " " + bold(v.stepLabel(v.chain.Plan.Definition, i)), v.Say("chain.state." + string(state))}
+	if p.Round > 1 && v.chain.Plan.Steps[i].Writes() && p.State != chain.Waiting && p.State != chain.Bypassed {
+		parts = append(parts, v.Fill("chain.round", args{"Round": p.Round}))
+	}
+	if p.Took > 0 {
+		parts = append(parts, v.elapsed(p.Took))
+	}
+	if p.Reused {
+		parts = append(parts, v.Say("chain.reused"))
+	}
+	if p.Editor != "" {
+		parts = append(parts, v.Fill("chain.edited_by", args{"Name": Literal(p.Editor)}))
+	}
+	return joinDots(parts...)
+}
+
+func (v chainView) state(i int) chain.State {
+	state := v.chain.Progress[i].State
+	switch {
+	case v.Run.Over() && state == chain.Waiting:
+		return stepNotRun
+	case v.Run.Over() && (state == chain.Running || state == chain.Held):
+		return stepStopped
+	}
+	return state
+}
+
+// stepMenu offers a deed on each numbered step that allows it. It is nil if none does.
+func (v chainView) stepMenu(label string, deed command.Deed, allows func(int) bool) *chat.Menu {
+	steps := slices.DeleteFunc(v.chain.Plan.Numbered(), func(i int) bool { return !allows(i) })
+	if len(steps) == 0 {
+		return nil
+	}
+	return &chat.Menu{Label: v.Say(label + ".menu"), Choices: mapped(steps, func(i int) chat.Button {
+		step := clip(v.stepLabel(v.chain.Plan.Definition, i), 55)
+		return chat.Button{Action: command.Control{Deed: deed, Run: v.Run.ID, Number: i}.ID(), Label: v.Fill(label+".choice", args{"Step": step})}
+	})}
+}
+
+func (v chainView) rerunMenu() *chat.Menu {
+	return v.stepMenu("chain.again", command.RerunFrom, v.chain.CanRerun)
+}
+
+func (v chainView) output(i int) string { return v.Records.Output(v.chain.Progress[i].Output).Text }
+
+// document writes out the outputs of some steps, each whole under its heading.
+func (v chainView) document(steps []int) string {
+	var parts []string
+	for _, i := range steps {
+		if p := v.chain.Progress[i]; p.Output != 0 {
+			heading := "## " + Literal(v.stepLabel(v.chain.Plan.Definition, i))
+			if p.Editor != "" {
+				heading = joinDots(heading, v.Fill("chain.edited_by", args{"Name": Literal(p.Editor)}))
+			}
+			parts = append(parts, heading, closeFence(v.output(i)))
+		}
+	}
+	return paragraphs(parts...)
+}
+
+// outputsFile holds the request and every output. There is none without an output.
+func (v chainView) outputsFile() []chat.File {
+	outputs := v.document(v.chain.Plan.Numbered())
+	if outputs == "" {
+		return nil
+	}
+	request := closeFence(v.Records.Output(v.chain.Request).Text)
+	return []chat.File{markdownFile(string(v.Run.ID)+"-outputs", paragraphs("## "+v.Say("chain.request"), request, outputs))}
+}
+
+func (v chainView) note(note collab.Note) chat.Message {
+	d := v.chain.Plan.Definition
+	switch note := note.(type) {
+	case chain.Finished:
+		done := chat.Message{Title: v.Say("chain.finished.title"), Tone: chat.Good, Files: v.outputsFile(), Menu: v.rerunMenu(), Footer: string(v.Run.ID)}
+		if done.Text = v.Say("chain.finished.text"); done.Files == nil {
+			done.Text = v.Say("chain.finished.empty")
+		}
+		return done
+	case chain.Looped:
+		loop := d.Steps[note.From].Loop
+		fill := args{"Code": code(oneLine(loop.Until)), "To": v.stepNames(d, []int{note.To}), "Round": note.Round, "Max": max(loop.Max, note.Round)}
+		return Text(v.Fill("chain.looped", fill))
+	case chain.Remedied:
+		return v.remedied(note)
+	case chain.SentBack:
+		return Text(lines(v.Fill("chain.sent_back", args{"Name": Literal(note.By.Name), "To": v.stepNames(d, note.To)}), quote(clip(note.Text, 1500))))
+	case chain.Edited:
+		edited := Text(lines(v.Fill("chain.edited", args{"Name": Literal(note.By.Name), "Agent": Literal(d.Steps[note.Step].Agent)}), quote(clip(note.Text, 1500))))
+		if runes(note.Text) > 1500 {
+			edited.Text = paragraphs(edited.Text, v.Say("more.in_file"))
+			edited.Files = []chat.File{markdownFile(string(v.Run.ID)+"-edited", note.Text)}
+		}
+		return edited
+	}
+	return chat.Message{}
+}
+
+func (v chainView) remedied(note chain.Remedied) chat.Message {
+	d := v.chain.Plan.Definition
+	fill := args{"Step": bold(v.stepLabel(d, note.Step))}
+	if note.Move == chain.Rollback {
+		fill["To"] = v.stepNames(d, []int{note.To})
+	}
+	message := Text(v.Fill("chain.remedy."+string(note.Move), fill) + " " + v.Say("trouble."+string(note.Failure.Cause)))
+	if note.Failure.Detail != "" {
+		message.Text = lines(message.Text, quote(clip(note.Failure.Detail, 600)))
+	}
+	if note.Move == chain.Stop {
+		message.Notify = []chat.UserID{chat.UserID(v.Run.Owner.ID)}
+	}
+	return message
+}

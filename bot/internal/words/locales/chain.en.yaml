@@ -1,0 +1,124 @@
+usage:
+  chain: "`/chain run Writer -> Editor: TEXT`, `/chain run NAME: TEXT`; also `list`, `show`, `set`, `unset`, `history`, `rerun`"
+about:
+  chain: Run agents one after another, or a named chain or workflow
+option:
+  chain:
+    what: "run Writer -> Editor: TEXT, run NAME: TEXT, list, show, set, unset, history or rerun"
+chain:
+  title: "Chain: {{.Title}}"
+  unnamed: Chain
+  pause: Pause
+  approval: Approval
+  request: Request
+  stage:
+    one: "{{.Settled}} of 1 step"
+    other: "{{.Settled}} of {{.Count}} steps"
+  activity: "step {{.Number}} of {{.Count}}"
+  workflow:
+    one: a workflow of 1 step
+    other: "a workflow of {{.Count}} steps"
+  seconds: "{{.Seconds}}s"
+  minutes: "{{.Minutes}}m {{.Seconds}}s"
+  hours: "{{.Hours}}h {{.Minutes}}m"
+  so_far: "{{.Time}} so far"
+  in_all: "{{.Time}} in all"
+  round: "round {{.Round}}"
+  reused: reused
+  rerun_of: "repeats {{.Run}}"
+  edited_by: "edited by {{.Name}}"
+  from_start: from the start
+  after: "after {{.List}}"
+  when: "if {{.Code}}"
+  loop: "↩ {{.To}} until {{.Code}} (at most {{.Max}})"
+  on_error: "on error {{.Code}}"
+  state:
+    waiting: waiting
+    running: running
+    held: waiting for a person
+    failed: failed
+    done: done
+    skipped: skipped
+    bypassed: not needed
+    stopped: stopped
+    not_run: not run
+  read:
+    menu: Read a step in full
+    choice: "Read {{.Step}}"
+    posted: That is too long to show here, so it is in the run's thread as a file.
+  again:
+    menu: Run again from a step
+    choice: "Run again from {{.Step}}"
+  finished:
+    title: The chain has finished
+    text: The outputs are together in the attached file.
+    empty: No step wrote anything.
+  looped: "🔁 {{.Code}} does not hold yet, so the work goes back to {{.To}} for round {{.Round}} of {{.Max}}."
+  sent_back: "{{.Name}} sent the work back to {{.To}}:"
+  edited: "✏️ {{.Name}} replaced {{.Agent}}'s draft:"
+  remedy:
+    retry: "⚠️ {{.Step}} failed, and is trying again."
+    skip: "⚠️ {{.Step}} failed, and was skipped."
+    stop: "⚠️ {{.Step}} failed, which ends the run."
+    rollback: "⚠️ {{.Step}} failed, so the work goes back to {{.To}}."
+  paused:
+    title: "Paused after {{.Step}}"
+    next: "Next: {{.List}}."
+    last: Nothing follows this pause.
+    empty: There is no draft, as the step was skipped. You can write one with Edit.
+  out_of_reach: "⚠️ Too few of the approvers are on this platform. An admin can add one with `@Convene handover @person`."
+  limit:
+    title: "The loop has stopped at {{.Step}}"
+    spent:
+      one: "{{.Code}} does not hold after 1 round."
+      other: "{{.Code}} still does not hold after {{.Count}} rounds."
+    ask: Continue with the work as it is, or give it one more round?
+    extend: One more round
+  condition:
+    title: "Should {{.Step}} run?"
+    broken: "{{.Code}} could not be worked out: {{.Problem}}."
+    ask: Continue runs the step, and Skip passes over it.
+  form:
+    title: Edit the draft
+    draft: The text to hand on
+    replacement: Replacement (the draft is too long to show)
+    longer: Need more room? Reply in the thread, in as many parts as you like, then say "@Convene chain edit".
+  list:
+    title: Chains and workflows
+    how: "Start one with `/chain run NAME: TEXT`, or see its steps with `/chain show NAME`."
+  room:
+    none: "This room has no chain of its own. `/chain set` gives it one."
+    is: "This room's own chain is {{.Code}}."
+    set: "{{.Name}} set this room's chain: {{.Route}}. A new message to Convene, or to {{.First}} alone, starts it."
+    unset: "{{.Name}} removed this room's chain. {{.Leader}} answers for Convene again."
+  input:
+    title: Inputs
+    required: required
+    default: "by default {{.Code}}"
+  history:
+    title: Chains run in this room
+    menu: Run one again
+    how: "`/chain show RUN` posts a run's outputs. `/chain rerun RUN STEP` runs it again from that step."
+    none: "No chain has run in this room yet. Try `/chain run Writer -> Editor: TEXT`."
+refusal:
+  chain_no_step: "A step is missing: each arrow needs an agent or `[pause]` on both sides. For example: `Writer -> [pause] -> Editor: TEXT`"
+  chain_no_arrow: "An arrow or a colon is missing before {{.Code}}. For example: `Writer -> Editor (make it shorter): TEXT`"
+  chain_unclosed: "The bracket in {{.Code}} is never closed. For example: `Writer -> Editor (make it shorter): TEXT`"
+  chain_unknown_marker: "{{.Code}} is not a step. Only `[pause]` goes in square brackets, and an instruction goes in round ones. For example: `Writer -> [pause] -> Editor (make it shorter): TEXT`"
+  chain_misplaced_pause: "A pause holds a draft, so it must come straight after an agent. For example: `Writer -> [pause] -> Editor: TEXT`"
+  chain_too_long: "A chain can have at most {{.Name}} steps. For example: `Writer -> Editor: TEXT`"
+  chain_no_request: "The chain needs something to work on. For example: `Writer -> Editor: a poem about frost`"
+  unknown_chain: "There is no chain called {{.Code}}."
+  unknown_step: "That run has no step {{.Code}}."
+  step_not_reached: "{{.Code}} never reached that step, so it cannot start there. Choose an earlier one."
+  missing_input: "This workflow needs {{.Code}} and a value, at the end of your text. Put a value with spaces in quotes."
+  bad_input_text: "{{.Code}} cannot take that value."
+  bad_input_number: "{{.Code}} takes a number, such as `3` or `0.5`."
+  bad_input_boolean: "{{.Code}} takes `yes` or `no`."
+  no_room_chain: "This room has no chain of its own. Give it one with `/chain set Writer -> Editor`."
+  stale_room_chain: "This room's chain, {{.Code}}, can no longer run here. `/chain show` says why, and `/chain set` or `/chain unset` changes it."
+  text_in_chain: "A room's chain takes its text from each message, so leave the text out. For example: `/chain set Writer -> Editor (make it shorter)`"
+  not_a_chain: "{{.Code}} is not a chain."
+  no_chain_run: No chain has run here yet.
+  no_pause: No chain is paused in this thread. Say that in the thread of the pause.
+  no_replacement: "Write the new draft first, in one or more replies below the pause. Then say `@Convene chain edit`."

@@ -1,0 +1,270 @@
+// Package chain runs workflows: steps in a graph, with conditions, bounded
+// loops, remedies for failure, pauses and approvals. A chain is the simplest of
+// them.
+package chain
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/convene/convene/collab"
+)
+
+// Kind names this flow.
+const Kind collab.Kind = "chain"
+
+// The jobs of a chain's turns, whose subject is the step's id.
+const (
+	Work   collab.Job = "step"
+	Repair collab.Job = "step_fields" // the agent gives its fields again
+)
+
+// The reasons that only a chain gives, besides those for a malformed line.
+const (
+	UnknownStep  collab.Reason = "unknown_step"
+	NotReached   collab.Reason = "step_not_reached"
+	MissingInput collab.Reason = "missing_input"
+	BadInput     collab.Reason = "bad_input"
+	NoRequest    collab.Reason = "chain_no_request"
+)
+
+// State is where one step stands.
+type State string
+
+// The states.
+const (
+	Waiting  State = "waiting"
+	Running  State = "running"
+	Held     State = "held" // at one of the chain's own gates
+	Failed   State = "failed"
+	Done     State = "done"
+	Skipped  State = "skipped"  // it hands on what it was given
+	Bypassed State = "bypassed" // it is on a branch that was not taken
+)
+
+// Settled reports whether later steps need wait no longer.
+func (s State) Settled() bool { return s == Done || s == Skipped || s == Bypassed }
+
+// Chain is the state of one run of a workflow.
+type Chain struct {
+	Plan     Plan              `json:"plan"`
+	Request  collab.OutputID   `json:"request"`
+	Inputs   map[string]string `json:"inputs,omitempty"`
+	Progress []Progress        `json:"progress"` // one for each of the plan's steps
+	RerunOf  collab.RunID      `json:"rerun_of,omitempty"`
+
+	unsaved []unsaved
+}
+
+// unsaved is text that a chain begins with, which only Start can keep.
+type unsaved struct {
+	collab.Output
+	as *collab.OutputID
+}
+
+// Progress is how far one step has got.
+type Progress struct {
+	State  State           `json:"state"`
+	Round  int             `json:"round,omitempty"` // how often it has begun
+	Took   time.Duration   `json:"took,omitempty"`  // in all its turns
+	Output collab.OutputID `json:"output,omitempty"`
+	Values collab.OutputID `json:"values,omitempty"` // its fields, as JSON
+	Editor string          `json:"editor,omitempty"` // the person who replaced the output
+	Reused bool            `json:"reused,omitempty"` // from the run that this one repeats
+
+	// Why the step is being done again.
+	Earlier  collab.OutputID   `json:"earlier,omitempty"`  // its last output
+	Changes  []collab.OutputID `json:"changes,omitempty"`  // that people asked for
+	Critique collab.OutputID   `json:"critique,omitempty"` // from the step that sent the work back
+	Refused  collab.OutputID   `json:"refused,omitempty"`  // an answer whose fields are under repair
+	Problem  string            `json:"problem,omitempty"`  // with those fields, or with a condition
+
+	// These two bound what the step can set off with no person's say.
+	Loops    int `json:"loops,omitempty"`
+	Failures int `json:"failures,omitempty"`
+}
+
+// New prepares a run. inputs are as a person typed them.
+func New(plan Plan, request string, inputs map[string]string) (*Chain, error) {
+	if strings.TrimSpace(request) == "" && len(inputs) == 0 {
+		return nil, collab.Refusal{Reason: NoRequest}
+	}
+	inputs, err := plan.bind(inputs)
+	if err != nil {
+		return nil, err
+	}
+	return blank(plan, request, inputs), nil
+}
+
+func blank(plan Plan, request string, inputs map[string]string) *Chain {
+	c := &Chain{Plan: plan, Inputs: inputs, Progress: slices.Repeat([]Progress{{State: Waiting}}, len(plan.Steps))}
+	c.unsaved = []unsaved{{collab.Output{Text: request}, &c.Request}}
+	return c
+}
+
+// CanRerun reports whether a step has all that it needs to be run again.
+func (c *Chain) CanRerun(i int) bool { return c.ready(i) && c.Progress[i].State != Bypassed }
+
+// Rerun prepares a new run that begins at a step of this one, whose id and
+// records are given, and reuses what does not depend on that step.
+func (c *Chain) Rerun(id collab.RunID, records collab.Records, from int) (*Chain, error) {
+	if !c.CanRerun(from) {
+		return nil, collab.Refusal{Reason: NotReached, Name: string(id)}
+	}
+	again := blank(c.Plan, records.Output(c.Request).Text, c.Inputs)
+	again.RerunOf = id
+	redo := append(c.Plan.downstream(from), from)
+	for i, old := range c.Progress {
+		if slices.Contains(redo, i) || !old.State.Settled() {
+			continue
+		}
+		p := &again.Progress[i]
+		*p = Progress{State: old.State, Editor: old.Editor, Reused: true}
+		if old.Output != 0 {
+			again.unsaved = append(again.unsaved, unsaved{records.Output(old.Output), &p.Output})
+		}
+		if old.Values != 0 {
+			again.unsaved = append(again.unsaved, unsaved{records.Output(old.Values), &p.Values})
+		}
+	}
+	return again, nil
+}
+
+// Kind implements [collab.Flow].
+func (*Chain) Kind() collab.Kind { return Kind }
+
+// Start implements [collab.Flow].
+func (c *Chain) Start(s *collab.Step) {
+	for _, text := range c.unsaved {
+		*text.as = s.Keep(text.Author, text.Text)
+	}
+	c.unsaved = nil
+	c.advance(s)
+}
+
+// advance begins every step that is ready, and ends the run when none is left.
+func (c *Chain) advance(s *collab.Step) {
+	if s.Run.Over() {
+		return
+	}
+	for moved := true; moved; {
+		moved = false
+		for i := range c.Progress {
+			if c.Progress[i].State == Waiting && c.ready(i) {
+				c.consider(s, i)
+				moved = true
+			}
+		}
+	}
+	if !slices.ContainsFunc(c.Progress, func(p Progress) bool { return !p.State.Settled() }) {
+		s.Tell(Finished{})
+		s.Finish(c.result(s))
+	}
+}
+
+func (c *Chain) ready(i int) bool {
+	return !slices.ContainsFunc(c.Plan.Needs(i), func(need int) bool { return !c.Progress[need].State.Settled() })
+}
+
+// consider begins a ready step if it applies: one of the branches that lead to
+// it was taken, and its condition holds.
+func (c *Chain) consider(s *collab.Step, i int) {
+	needs := c.Plan.Needs(i)
+	applies := len(needs) == 0 || slices.ContainsFunc(needs, func(need int) bool { return c.Progress[need].State != Bypassed })
+	var err error
+	if when := c.Plan.Steps[i].When; applies && when != "" {
+		applies, err = c.holds(s, when, c.Plan.upstream(i))
+	}
+	switch {
+	case err != nil:
+		c.Progress[i].Problem = err.Error()
+		c.hold(s, i, collab.Gate{Purpose: ConditionGate, Choices: []collab.Choice{collab.Continue, collab.Skip, collab.Halt}})
+	case applies:
+		c.begin(s, i)
+	default:
+		c.Progress[i].State = Bypassed
+	}
+}
+
+func (c *Chain) begin(s *collab.Step, i int) {
+	c.Progress[i].Round++
+	switch c.Plan.Steps[i].Kind() {
+	case AgentStep:
+		c.work(s, i, Work)
+	case PauseStep:
+		c.pause(s, i)
+	case ApprovalStep:
+		c.seekApproval(s, i)
+	}
+}
+
+// Sources lists the steps whose outputs are handed to a step.
+func (c *Chain) Sources(i int) []int { return c.outputsOf(c.Plan.Needs(i)) }
+
+// outputsOf looks through steps that wrote nothing to those before them.
+func (c *Chain) outputsOf(steps []int) []int {
+	var found []int
+	through := func(i int) []int {
+		if p := c.Progress[i]; p.Output != 0 || p.State == Bypassed {
+			return nil
+		}
+		return c.Plan.Needs(i)
+	}
+	for _, i := range steps {
+		found = append(append(found, i), reach(i, through)...)
+	}
+	slices.Sort(found)
+	return slices.DeleteFunc(slices.Compact(found), func(i int) bool { return c.Progress[i].Output == 0 })
+}
+
+// result is what the last steps to apply handed on.
+func (c *Chain) result(records collab.Records) string {
+	var last []int
+	for i := range c.Progress {
+		if !slices.ContainsFunc(c.Plan.Next(i), func(next int) bool { return c.Progress[next].State != Bypassed }) {
+			last = append(last, i)
+		}
+	}
+	var texts []string
+	for _, i := range c.outputsOf(last) {
+		texts = append(texts, records.Output(c.Progress[i].Output).Text)
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+// rewind has a step done again on behalf of a later one, with all that follows it.
+func (c *Chain) rewind(s *collab.Step, to, by int) {
+	c.reset(s, append(c.Plan.downstream(to), to), by)
+}
+
+// reset calls steps off and has them wait again. Only those upstream of by get
+// fresh bounds, so loops may nest, but can never keep each other going.
+func (c *Chain) reset(s *collab.Step, steps []int, by int) {
+	inner := c.Plan.upstream(by)
+	for _, i := range steps {
+		callOff(s, c.Plan.Steps[i].ID)
+		old := c.Progress[i]
+		p := Progress{State: Waiting, Round: old.Round, Took: old.Took, Earlier: old.Earlier, Changes: old.Changes}
+		if old.Output != 0 {
+			p.Earlier = old.Output
+		}
+		if !slices.Contains(inner, i) {
+			p.Loops, p.Failures = old.Loops, old.Failures
+		}
+		c.Progress[i] = p
+	}
+}
+
+func callOff(s *collab.Step, id string) {
+	for _, turn := range slices.Clone(s.Run.Turns) {
+		if turn.Subject == id {
+			s.Cancel(turn)
+		}
+	}
+	for _, gate := range slices.Clone(s.Run.Gates) {
+		if gate.Subject == id {
+			s.Withdraw(gate)
+		}
+	}
+}

@@ -1,0 +1,273 @@
+package chain
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser"
+)
+
+// Problem is a mistake in a definition.
+type Problem struct {
+	Path    string // as in "steps[2].needs"
+	Message string
+	Name    string   // a name that is not known
+	Known   []string // what it could have been
+}
+
+var (
+	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,31}$`)
+	inputName  = regexp.MustCompile(`^[a-z]+(?:_[a-z]+)*$`)
+	userID     = regexp.MustCompile(`^[a-z]+:[^\s@#<>]+$`)
+)
+
+// Check lists all that is wrong with a completed definition, for a team of
+// agents. The engine runs only definitions that have no problems.
+func (d Definition) Check(agents []string) []Problem {
+	c := checker{Definition: d, agents: agents}
+	if len(d.Steps) > MaxSteps {
+		c.report("steps", "there are %d steps, and the most is %d", len(d.Steps), MaxSteps)
+		return c.problems
+	}
+	if len(d.Numbered()) == 0 {
+		c.report("steps", "list at least one step with an agent or a role, as in steps: [{role: writer}]")
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Inputs)) {
+		c.input(name)
+	}
+	for i := range d.Steps {
+		c.step(i)
+	}
+	return c.problems
+}
+
+type checker struct {
+	Definition
+	agents   []string
+	problems []Problem
+}
+
+func (c *checker) report(path, format string, args ...any) {
+	c.problems = append(c.problems, Problem{Path: path, Message: fmt.Sprintf(format, args...)})
+}
+
+func (c *checker) unknown(path, what, name string, known []string) {
+	c.problems = append(c.problems, Problem{Path: path, Message: fmt.Sprintf("unknown %s %q", what, name), Name: name, Known: known})
+}
+
+func at(step int, key string) string {
+	return strings.TrimSuffix(fmt.Sprintf("steps[%d].%s", step, key), ".")
+}
+
+func (c *checker) input(name string) {
+	path, input := "inputs."+name, c.Inputs[name]
+	if !inputName.MatchString(name) {
+		c.report(path, "write an input's name in small letters a to z, with _ between words")
+	}
+	c.field(path, input.field())
+	if input.Default != nil {
+		if _, ok := input.field().parse(*input.Default); !ok {
+			c.report(path+".default", "must be %s", input.field().Shape())
+		}
+	}
+}
+
+func (c *checker) field(path string, field Field) {
+	known := []string{string(Text), string(Number), string(Boolean), string(List)}
+	switch {
+	case field.Type == "" || field.Type == Text:
+	case !slices.Contains(known, string(field.Type)):
+		c.unknown(path+".type", "type", string(field.Type), known)
+	case len(field.Choices) > 0:
+		c.report(path+".choices", "only text can have choices; remove them or the type")
+	}
+}
+
+func (c *checker) step(i int) {
+	step := c.Steps[i]
+	switch {
+	case c.Index(step.ID) < i:
+		c.report(at(i, "id"), "an earlier step is also called %q; rename one", step.ID)
+	case step.ID == requestVar || step.ID == inputsVar:
+		c.report(at(i, "id"), "%q is the name of a variable; choose another", step.ID)
+	case step.Name() != "" && !identifier.MatchString(step.ID):
+		c.report(at(i, "id"), "use up to 32 letters, digits and _, starting with a letter, so that conditions can name the step")
+	}
+	c.needs(i)
+	before := c.scope(c.upstream(i))
+	if step.When != "" {
+		c.condition(at(i, "when"), step.When, before)
+	}
+	kinds := []bool{step.Agent != "", step.Role != "", step.Pause, step.Approval != nil}
+	if len(slices.DeleteFunc(kinds, func(set bool) bool { return !set })) != 1 {
+		c.report(at(i, ""), "give a step exactly one of agent: NAME, role: ROLE, pause: true and approval: {}")
+		return
+	}
+	for _, blank := range blanks.FindAllStringSubmatch(step.Instruction, -1) {
+		c.variable(at(i, "instruction"), blank[1], before)
+	}
+	switch step.Kind() {
+	case AgentStep:
+		c.agentStep(i)
+	case PauseStep:
+		if needs := c.Needs(i); len(step.Needs) != 1 || len(needs) == 1 && !c.Steps[needs[0]].Writes() {
+			c.report(at(i, "pause"), "a pause holds one draft, so it must follow exactly one agent's step")
+		}
+	case ApprovalStep:
+		c.approval(i)
+	}
+	if !step.Writes() && (step.Fields != nil || step.Loop != nil || step.OnError != "") {
+		c.report(at(i, ""), "only an agent's step can have fields, loop or on_error")
+	}
+}
+
+func (c *checker) needs(i int) {
+	for n, id := range c.Steps[i].Needs {
+		if c.Index(id) < 0 {
+			c.unknown(at(i, fmt.Sprintf("needs[%d]", n)), "step", id, c.names())
+		}
+	}
+	before, after := c.upstream(i), c.downstream(i)
+	cycle := slices.DeleteFunc(before, func(j int) bool { return !slices.Contains(after, j) })
+	if len(cycle) > 0 && cycle[0] == i { // once for each cycle
+		var ids []string
+		for _, j := range cycle {
+			ids = append(ids, c.Steps[j].ID)
+		}
+		c.report(at(i, "needs"), "these steps wait for each other in a cycle: %s; to repeat steps, use loop", strings.Join(ids, ", "))
+	}
+}
+
+func (c *checker) names() []string {
+	var names []string
+	for _, step := range c.Steps {
+		if step.Name() != "" {
+			names = append(names, step.ID)
+		}
+	}
+	return names
+}
+
+func (c *checker) agentStep(i int) {
+	step := c.Steps[i]
+	if step.Agent != "" && !slices.ContainsFunc(c.agents, func(name string) bool { return strings.EqualFold(name, step.Agent) }) {
+		c.unknown(at(i, "agent"), "agent", step.Agent, c.agents)
+	}
+	for _, name := range slices.Sorted(maps.Keys(step.Fields)) {
+		if !identifier.MatchString(name) || name == outputVar || name == doneVar {
+			c.report(at(i, "fields."+name), "name a field with letters, digits and _, and not %s or %s", outputVar, doneVar)
+		}
+		c.field(at(i, "fields."+name), step.Fields[name])
+	}
+	if step.Loop != nil {
+		c.loop(i, *step.Loop)
+	}
+	remedies, err := step.OnError.parse()
+	if err != nil {
+		c.report(at(i, "on_error"), "%v", err)
+	}
+	for _, remedy := range remedies {
+		if remedy.move == Rollback {
+			c.earlier(at(i, "on_error"), i, remedy.to)
+		}
+	}
+}
+
+func (c *checker) loop(i int, loop Loop) {
+	if loop.Max < 1 || loop.Max > maxRepeats {
+		c.report(at(i, "loop.max"), "a loop needs a bound: give max a number of rounds from 1 to %d", maxRepeats)
+	}
+	if loop.BackTo != c.Steps[i].ID {
+		c.earlier(at(i, "loop.back_to"), i, loop.BackTo)
+	}
+	if loop.Until == "" {
+		c.report(at(i, "loop.until"), "say when the loop ends, as in until: review.passed")
+	} else {
+		c.condition(at(i, "loop.until"), loop.Until, c.scope(append(c.upstream(i), i)))
+	}
+}
+
+func (c *checker) approval(i int) {
+	approval := c.Steps[i].Approval
+	for n, id := range approval.Approvers {
+		path := at(i, fmt.Sprintf("approval.approvers[%d]", n))
+		if !userID.MatchString(string(id)) {
+			c.report(path, "write an id with its platform, such as slack:U0123 or discord:4567")
+		} else if slices.Index(approval.Approvers, id) < n {
+			c.report(path, "this approver is listed twice")
+		}
+	}
+	if approval.Quorum < 0 || approval.Quorum > len(approval.Approvers) {
+		c.report(at(i, "approval.quorum"), "must be from 1 to the number of this step's approvers, which is %d", len(approval.Approvers))
+	}
+	if approval.BackTo != "" {
+		c.earlier(at(i, "approval.back_to"), i, approval.BackTo)
+	}
+}
+
+// earlier checks that work can be sent back from a step to the named one.
+func (c *checker) earlier(path string, from int, id string) {
+	if to := c.Index(id); to < 0 {
+		c.unknown(path, "step", id, c.names())
+	} else if !slices.Contains(c.upstream(from), to) || !c.Steps[to].Writes() {
+		c.report(path, "%q must be an agent's step that this one comes after", id)
+	}
+}
+
+func (c *checker) variable(path, name string, visible scope) {
+	if _, ok := visible[name]; ok {
+		return
+	}
+	owner, _, _ := strings.Cut(name, ".")
+	if _, seen := visible[owner+"."+doneVar]; !seen && c.Index(owner) >= 0 {
+		c.report(path, "%s is not known yet: this step does not come after %q", name, owner)
+	} else {
+		c.unknown(path, "variable", name, visible.paths())
+	}
+}
+
+// condition names the variable at fault where it can, which the engine does not.
+func (c *checker) condition(path, condition string, visible scope) {
+	_, err := visible.compile(condition)
+	found := len(c.problems)
+	if tree, syntaxErr := parser.Parse(condition); syntaxErr == nil {
+		ast.Walk(&tree.Node, visitor(func(node ast.Node) {
+			if name, ok := pathOf(node); ok && err != nil {
+				c.variable(path, name, visible)
+			} else if comparison, ok := node.(*ast.BinaryNode); ok {
+				c.choice(path, comparison, visible)
+			}
+		}))
+	}
+	if err != nil && len(c.problems) == found {
+		c.report(path, "bad expression: %v", err)
+	}
+}
+
+// choice catches a comparison that could never hold.
+func (c *checker) choice(path string, comparison *ast.BinaryNode, visible scope) {
+	name, _ := pathOf(comparison.Left)
+	text, isText := comparison.Right.(*ast.StringNode)
+	equality := comparison.Operator == "==" || comparison.Operator == "!="
+	if choices := visible[name].Choices; equality && isText && len(choices) > 0 && !slices.Contains(choices, text.Value) {
+		c.unknown(path, "choice", text.Value, choices)
+	}
+}
+
+type visitor func(ast.Node)
+
+func (v visitor) Visit(node *ast.Node) { v(*node) }
+
+func pathOf(node ast.Node) (path string, ok bool) {
+	if member, ok := node.(*ast.MemberNode); ok {
+		owner, named := member.Node.(*ast.IdentifierNode)
+		if property, plain := member.Property.(*ast.StringNode); named && plain {
+			return owner.Value + "." + property.Value, true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,105 @@
+package chain
+
+import (
+	"slices"
+
+	"github.com/convene/convene/collab"
+)
+
+// The purposes of a chain's gates, whose subject is the step's id.
+const (
+	PauseGate     collab.Purpose = "pause"
+	ApprovalGate  collab.Purpose = "approval"
+	LoopGate      collab.Purpose = "loop"      // the rounds are spent
+	ConditionGate collab.Purpose = "condition" // a step's condition gave an error
+)
+
+// PauseAgain is the target of an edit that its author has yet to see whole.
+const PauseAgain = "again"
+
+func (c *Chain) hold(s *collab.Step, i int, gate collab.Gate) {
+	c.Progress[i].State, gate.Subject = Held, c.Plan.Steps[i].ID
+	s.Open(gate)
+}
+
+// Drafter is the step whose output a pause holds.
+func (c *Chain) Drafter(pause int) int { return c.Plan.Needs(pause)[0] }
+
+func (c *Chain) pause(s *collab.Step, i int) {
+	choices := []collab.Choice{collab.Continue, collab.Edit, collab.Regenerate, collab.Revise, collab.Halt}
+	c.hold(s, i, collab.Gate{Purpose: PauseGate, Choices: choices})
+}
+
+func (c *Chain) seekApproval(s *collab.Step, i int) {
+	approval, choices := c.Plan.Steps[i].Approval, []collab.Choice{collab.Approve, collab.Revise, collab.Reject}
+	if len(c.revisers(i)) == 0 {
+		choices = []collab.Choice{collab.Approve, collab.Reject}
+	}
+	c.hold(s, i, collab.Gate{Purpose: ApprovalGate, Choices: choices, Approvers: approval.Approvers, Quorum: approval.Quorum})
+}
+
+// revisers lists the steps that take a change request made at a step.
+func (c *Chain) revisers(i int) []int {
+	step := c.Plan.Steps[i]
+	if step.Kind() == PauseStep {
+		return []int{c.Drafter(i)}
+	}
+	if to := c.Plan.Index(step.Approval.BackTo); to >= 0 && c.Progress[to].State != Bypassed {
+		return []int{to}
+	}
+	return c.Sources(i)
+}
+
+// Decided implements [collab.Flow].
+func (c *Chain) Decided(s *collab.Step, gate collab.Gate, d collab.Decision) error {
+	i := c.Plan.Index(gate.Subject)
+	switch d.Choice {
+	case collab.Continue, collab.Approve:
+		if gate.Purpose == ConditionGate {
+			c.begin(s, i)
+		} else {
+			c.Progress[i].State = Done
+		}
+	case collab.Skip:
+		c.Progress[i].State = Skipped
+	case collab.Extend:
+		c.goRound(s, i)
+	case collab.Regenerate:
+		c.rewind(s, c.Drafter(i), i)
+	case collab.Revise:
+		c.revise(s, i, d)
+	case collab.Edit:
+		c.edit(s, i, d)
+	case collab.Reject:
+		s.End(collab.Rejected, d.By.Person)
+	}
+	c.advance(s)
+	return nil
+}
+
+func (c *Chain) revise(s *collab.Step, i int, d collab.Decision) {
+	revisers, change := c.revisers(i), s.Keep(d.By.Name, d.Text)
+	for _, to := range revisers {
+		c.rewind(s, to, i)
+		c.Progress[to].Changes = append(slices.Clone(c.Progress[to].Changes), change)
+	}
+	s.Tell(SentBack{By: d.By.Person, To: revisers, Text: d.Text})
+}
+
+// edit replaces the draft itself, so that no later step can reach the old one.
+// Whatever another branch has made of that is done again.
+func (c *Chain) edit(s *collab.Step, i int, d collab.Decision) {
+	drafter := c.Drafter(i)
+	c.reset(s, c.Plan.downstream(drafter), i)
+	p := &c.Progress[drafter]
+	p.State, p.Output, p.Editor, p.Reused = Done, s.Keep(d.By.Name, d.Text), d.By.Name, false
+	if fields := c.Plan.Steps[drafter].Fields; len(fields) > 0 {
+		if values, err := readFields(fields, d.Text); err == nil {
+			p.Values = s.Keep(d.By.Name, values)
+		}
+	}
+	s.Tell(Edited{By: d.By.Person, Step: drafter, Text: d.Text})
+	if d.Target != PauseAgain {
+		c.Progress[i].State = Done
+	}
+}

@@ -1,0 +1,118 @@
+package chain
+
+import (
+	"strings"
+
+	"github.com/convene/convene/collab"
+)
+
+func (c *Chain) work(s *collab.Step, i int, job collab.Job) {
+	step := c.Plan.Steps[i]
+	c.Progress[i].State = Running
+	s.Take(collab.Turn{Agent: step.Agent, Job: job, Subject: step.ID, Live: job == Work})
+}
+
+// Retrying implements [collab.Retrier].
+func (c *Chain) Retrying(_ *collab.Step, turn collab.Turn) {
+	c.Progress[c.Plan.Index(turn.Subject)].State = Running
+}
+
+// Ended implements [collab.Flow].
+func (c *Chain) Ended(s *collab.Step, turn collab.Turn, outcome collab.Outcome) {
+	i := c.Plan.Index(turn.Subject)
+	if !outcome.Skipped {
+		c.Progress[i].Took += s.Now.Sub(turn.StartedAt)
+	}
+	switch {
+	case outcome.Skipped:
+		c.Progress[i].State = Skipped
+	case outcome.Failure != nil:
+		c.fail(s, i, turn, *outcome.Failure)
+	case strings.TrimSpace(outcome.Text) == "":
+		c.fail(s, i, turn, collab.Failure{Cause: collab.Unusable})
+	default:
+		c.answered(s, i, turn, outcome.Text)
+	}
+	c.advance(s)
+}
+
+// answered accepts an answer if it has the step's fields, and otherwise gives
+// the agent one chance to repair them.
+func (c *Chain) answered(s *collab.Step, i int, turn collab.Turn, text string) {
+	p := &c.Progress[i]
+	if fields := c.Plan.Steps[i].Fields; len(fields) > 0 {
+		values, err := readFields(fields, text)
+		switch {
+		case err != nil && turn.Job == Work:
+			p.Refused, p.Problem = s.Keep(turn.Agent, text), err.Error()
+			c.work(s, i, Repair)
+			return
+		case err != nil:
+			c.fail(s, i, turn, collab.Failure{Cause: collab.Unusable, Detail: err.Error()})
+			return
+		case turn.Job == Repair:
+			text = withFields(s.Output(p.Refused).Text, values)
+		}
+		p.Values = s.Keep(turn.Agent, values)
+	}
+	s.Say(turn, text)
+	c.complete(s, i, s.Keep(turn.Agent, text))
+}
+
+// complete takes a step's output, and goes round its loop if that is due.
+func (c *Chain) complete(s *collab.Step, i int, output collab.OutputID) {
+	p, loop := &c.Progress[i], c.Plan.Steps[i].Loop
+	p.State, p.Output, p.Refused, p.Problem = Done, output, 0, ""
+	if loop == nil {
+		return
+	}
+	met, err := c.holds(s, loop.Until, append(c.Plan.upstream(i), i))
+	switch {
+	case met:
+	case err == nil && p.Loops+1 < loop.Max:
+		c.goRound(s, i)
+	default:
+		if err != nil {
+			p.Problem = err.Error()
+		}
+		c.hold(s, i, collab.Gate{Purpose: LoopGate, Choices: []collab.Choice{collab.Continue, collab.Extend, collab.Halt}})
+	}
+}
+
+func (c *Chain) goRound(s *collab.Step, i int) {
+	to, critique := c.Plan.Index(c.Plan.Steps[i].Loop.BackTo), c.Progress[i].Output
+	c.Progress[i].Loops++
+	c.rewind(s, to, i)
+	if to != i {
+		c.Progress[to].Critique = critique
+	}
+	s.Tell(Looped{From: i, To: to, Round: c.Progress[i].Loops + 1})
+}
+
+// fail applies the next of the step's remedies.
+func (c *Chain) fail(s *collab.Step, i int, turn collab.Turn, failure collab.Failure) {
+	p := &c.Progress[i]
+	remedy := c.Plan.Steps[i].OnError.after(p.Failures)
+	p.State = Failed
+	p.Failures++
+	note := Remedied{Step: i, Failure: failure, Move: remedy.move, To: c.Plan.Index(remedy.to)}
+	if remedy.move != Ask {
+		s.Tell(note)
+	}
+	switch remedy.move {
+	case Ask:
+		if failure.Cause != collab.ModelFailed {
+			turn.Job, turn.Live = Work, true // a retry starts the step afresh
+		}
+		s.Escalate(turn, failure, true)
+	case Retry:
+		c.work(s, i, Work)
+	case Skip:
+		p.State = Skipped
+	case Stop:
+		s.End(collab.Failed, collab.Person{})
+	case Rollback:
+		c.rewind(s, note.To, i)
+		c.Progress[note.To].Critique = s.Keep(turn.Agent, strings.TrimSpace("My step failed, working from your answer. "+failure.Detail))
+	}
+}
