@@ -38,6 +38,7 @@ const (
 	Running  State = "running"
 	Held     State = "held" // at one of the chain's own gates
 	Failed   State = "failed"
+	Rejected State = "rejected" // by an approver, which ends the run
 	Done     State = "done"
 	Skipped  State = "skipped"  // it hands on what it was given
 	Bypassed State = "bypassed" // it is on a branch that was not taken
@@ -67,6 +68,7 @@ type unsaved struct {
 type Progress struct {
 	State  State           `json:"state"`
 	Round  int             `json:"round,omitempty"` // how often it has begun
+	Since  time.Time       `json:"since,omitzero"`  // when its latest turn began
 	Took   time.Duration   `json:"took,omitempty"`  // in all its turns
 	Output collab.OutputID `json:"output,omitempty"`
 	Values collab.OutputID `json:"values,omitempty"` // its fields, as JSON

@@ -22,6 +22,7 @@ type Problem struct {
 var (
 	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,31}$`)
 	inputName  = regexp.MustCompile(`^[a-z]+(?:_[a-z]+)*$`)
+	braces     = regexp.MustCompile(`\{\{.*?\}\}`)
 	userID     = regexp.MustCompile(`^[a-z]+:[^\s@#<>]+$`)
 )
 
@@ -107,9 +108,7 @@ func (c *checker) step(i int) {
 		c.report(at(i, ""), "give a step exactly one of agent: NAME, role: ROLE, pause: true and approval: {}")
 		return
 	}
-	for _, blank := range blanks.FindAllStringSubmatch(step.Instruction, -1) {
-		c.variable(at(i, "instruction"), blank[1], before)
-	}
+	c.instruction(at(i, "instruction"), step.Instruction, before)
 	switch step.Kind() {
 	case AgentStep:
 		c.agentStep(i)
@@ -215,6 +214,17 @@ func (c *checker) earlier(path string, from int, id string) {
 		c.unknown(path, "step", id, c.names())
 	} else if !slices.Contains(c.upstream(from), to) || !c.Steps[to].Writes() {
 		c.report(path, "%q must be an agent's step that this one comes after", id)
+	}
+}
+
+// instruction lets braces be, unless they were plainly meant to hold a variable.
+func (c *checker) instruction(path, text string, visible scope) {
+	for _, braced := range braces.FindAllString(text, -1) {
+		if blank := blanks.FindStringSubmatch(braced); blank != nil {
+			c.variable(path, blank[1], visible)
+		} else if slices.ContainsFunc(visible.paths(), func(name string) bool { return strings.Contains(braced, name) }) {
+			c.report(path, "%s must hold just a variable's name; expressions belong in when and until", braced)
+		}
 	}
 }
 

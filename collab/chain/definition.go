@@ -138,6 +138,17 @@ func (d Definition) InLine(i int) bool {
 	return i == 0 && len(needs) == 0 || slices.Equal(needs, []int{i - 1})
 }
 
+// Plain reports whether a definition is just a chain: one line of steps, with
+// no conditions and no loops.
+func (d Definition) Plain() bool {
+	for i, step := range d.Steps {
+		if !d.InLine(i) || step.When != "" || step.Loop != nil {
+			return false
+		}
+	}
+	return true
+}
+
 func (d Definition) upstream(i int) []int   { return reach(i, d.Needs) }
 func (d Definition) downstream(i int) []int { return reach(i, d.Next) }
 

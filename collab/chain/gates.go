@@ -71,6 +71,7 @@ func (c *Chain) Decided(s *collab.Step, gate collab.Gate, d collab.Decision) err
 	case collab.Edit:
 		c.edit(s, i, d)
 	case collab.Reject:
+		c.Progress[i].State = Rejected
 		s.End(collab.Rejected, d.By.Person)
 	}
 	c.advance(s)

@@ -136,7 +136,7 @@ func (c *Chain) Instruction(records collab.Records, i int, enclose func(path, te
 		path := blanks.FindStringSubmatch(blank)[1]
 		field, known := declared[path]
 		if !known {
-			return blank // a typed chain has no variables, so these are just braces
+			return blank // in a typed chain, these may be just braces
 		}
 		switch v := c.lookup(records, path, field).(type) {
 		case []string:

@@ -8,13 +8,14 @@ import (
 
 func (c *Chain) work(s *collab.Step, i int, job collab.Job) {
 	step := c.Plan.Steps[i]
-	c.Progress[i].State = Running
+	c.Progress[i].State, c.Progress[i].Since = Running, s.Now
 	s.Take(collab.Turn{Agent: step.Agent, Job: job, Subject: step.ID, Live: job == Work})
 }
 
 // Retrying implements [collab.Retrier].
-func (c *Chain) Retrying(_ *collab.Step, turn collab.Turn) {
-	c.Progress[c.Plan.Index(turn.Subject)].State = Running
+func (c *Chain) Retrying(s *collab.Step, turn collab.Turn) {
+	p := &c.Progress[c.Plan.Index(turn.Subject)]
+	p.State, p.Since = Running, s.Now
 }
 
 // Ended implements [collab.Flow].

@@ -7,7 +7,7 @@ steps:
     role: writer
     instruction: >-
       Write release notes for {{inputs.audience}} from the changes in the
-      request. Lead with what they must do before upgrading to {{inputs.version}}
+      request. Lead with what they must do before upgrading to {{inputs.version}}.
   - id: review
     role: editor
     instruction: Check that the notes cover every change and claim nothing more.

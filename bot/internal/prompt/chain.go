@@ -45,7 +45,7 @@ func forChain(s Setting, c *chain.Chain) (Prompt, error) {
 		Setting: s, Name: c.Plan.Name, Outline: outline(c.Plan.Definition),
 		Number: c.Plan.Number(i), Of: len(c.Plan.Numbered()), Last: len(c.Plan.Next(i)) == 0,
 		Request: read(c.Request).Text, Inputs: c.Inputs, Fields: step.Fields,
-		Instruction: c.Instruction(s.Records, i, func(path, text string) string { return tagged("value", text, "of", path) }),
+		Instruction: c.Instruction(s.Records, i, variable),
 		Earlier:     read(progress.Earlier), Critique: read(progress.Critique),
 	}
 	for _, from := range c.Sources(i) {
@@ -65,9 +65,18 @@ func forChain(s Setting, c *chain.Chain) (Prompt, error) {
 	return prompt, err
 }
 
+// variable encloses a value, and keeps a short one within its sentence.
+func variable(path, text string) string {
+	enclosed := tagged("value", text, "of", path)
+	if strings.Contains(text, "\n") {
+		return enclosed
+	}
+	return strings.ReplaceAll(enclosed, "\n", "")
+}
+
 // outline writes a chain on one line, and a workflow that branches as a list.
 func outline(d chain.Definition) string {
-	labels, linear := make([]string, len(d.Steps)), true
+	labels := make([]string, len(d.Steps))
 	for i, step := range d.Steps {
 		switch step.Kind() {
 		case chain.PauseStep:
@@ -80,9 +89,8 @@ func outline(d chain.Definition) string {
 		if step.Name() != "" {
 			labels[i] += " (" + step.Name() + ")"
 		}
-		linear = linear && d.InLine(i) && step.When == ""
 	}
-	if linear {
+	if d.Plain() {
 		return strings.Join(labels, " → ")
 	}
 	var rows []string
@@ -93,6 +101,9 @@ func outline(d chain.Definition) string {
 		}
 		if step.When != "" {
 			row += ", if " + step.When
+		}
+		if step.Loop != nil {
+			row += fmt.Sprintf(", going back to %s until %s", labels[d.Index(step.Loop.BackTo)], step.Loop.Until)
 		}
 		rows = append(rows, row)
 	}

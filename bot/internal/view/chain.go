@@ -24,7 +24,7 @@ const (
 )
 
 var stepIcons = map[chain.State]string{
-	chain.Waiting: "⚪", chain.Running: "🔵", chain.Held: "✋", chain.Failed: "🔴", chain.Done: "✅",
+	chain.Waiting: "⚪", chain.Running: "🔵", chain.Held: "✋", chain.Failed: "🔴", chain.Rejected: "⛔", chain.Done: "✅",
 	chain.Skipped: "⏭️", chain.Bypassed: "➖", stepStopped: "⏹️", stepNotRun: "⚪",
 }
 
@@ -120,6 +120,16 @@ func (v chainView) activity(turn collab.Turn) string {
 	return joinDots(v.Fill("chain.activity", args{"Number": plan.Number(i), "Count": len(plan.Numbered())}), plan.Steps[i].Name())
 }
 
+// sort is the word under which the messages differ for a chain and a workflow.
+func (v chainView) sort() string {
+	if v.chain.Plan.Plain() {
+		return "chain"
+	}
+	return "workflow"
+}
+
+func (v chainView) title() string { return v.Fill("chain.title."+v.sort(), args{"Title": v.Run.Title}) }
+
 func (v chainView) total() string {
 	end := v.Now
 	if v.Run.Over() {
@@ -143,7 +153,7 @@ func (v chainView) panel() chat.Message {
 	}
 	progress := joinDots(bar(percent), v.stage(), v.Fill(clock, args{"Time": v.total()}))
 	return chat.Message{
-		Title:  v.Fill("chain.title", args{"Title": v.Run.Title}),
+		Title:  v.title(),
 		Text:   paragraphs(progress, v.rows(), v.standIn(v.chain.Plan)),
 		Footer: joinDots(v.chain.Plan.Name, rerun),
 		Menu:   v.stepMenu("chain.read", command.ReadStep, func(i int) bool { return v.chain.Progress[i].Output != 0 }),
@@ -169,6 +179,9 @@ func (v chainView) row(i int) string {
 	parts := []string{stepIcons[state] + " " + bold(v.stepLabel(v.chain.Plan.Definition, i)), v.Say("chain.state." + string(state))}
 	if p.Round > 1 && v.chain.Plan.Steps[i].Writes() && p.State != chain.Waiting && p.State != chain.Bypassed {
 		parts = append(parts, v.Fill("chain.round", args{"Round": p.Round}))
+	}
+	if v.Run.Over() && p.State == chain.Running {
+		p.Took += v.Run.EndedAt.Sub(p.Since)
 	}
 	if p.Took > 0 {
 		parts = append(parts, v.elapsed(p.Took))
@@ -240,7 +253,7 @@ func (v chainView) note(note collab.Note) chat.Message {
 	d := v.chain.Plan.Definition
 	switch note := note.(type) {
 	case chain.Finished:
-		done := chat.Message{Title: v.Say("chain.finished.title"), Tone: chat.Good, Files: v.outputsFile(), Menu: v.rerunMenu(), Footer: string(v.Run.ID)}
+		done := chat.Message{Title: v.Say("chain.finished." + v.sort()), Tone: chat.Good, Files: v.outputsFile(), Menu: v.rerunMenu(), Footer: string(v.Run.ID)}
 		if done.Text = v.Say("chain.finished.text"); done.Files == nil {
 			done.Text = v.Say("chain.finished.empty")
 		}

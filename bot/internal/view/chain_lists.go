@@ -14,10 +14,8 @@ import (
 
 // route sums a definition up in one line of Markdown.
 func (v *View) route(d chain.Definition) string {
-	for i := range d.Steps {
-		if v.wiring(d, i, 40) != "" {
-			return v.Fill("chain.workflow", args{"Count": len(d.Numbered())})
-		}
+	if !d.Plain() {
+		return v.Fill("chain.workflow", args{"Count": len(d.Numbered())})
 	}
 	return Literal(strings.Join(mapped(d.Steps, v.performer), " → "))
 }
@@ -101,7 +99,7 @@ func (v *View) ChainHistory(runs []*collab.Run) chat.Message {
 func (v *View) RerunChoice(scene Scene, c *chain.Chain) chat.Message {
 	shown := chainView{v, scene, c}
 	return chat.Message{
-		Title: v.Fill("chain.title", args{"Title": scene.Run.Title}), Text: shown.rows(),
+		Title: shown.title(), Text: shown.rows(),
 		Footer: joinDots(string(scene.Run.ID), v.status(scene.Run)), Menu: shown.rerunMenu(),
 	}
 }

@@ -6,7 +6,9 @@ option:
   chain:
     what: "run Writer -> Editor: TEXT, run NAME: TEXT, list, show, set, unset, history or rerun"
 chain:
-  title: "Chain: {{.Title}}"
+  title:
+    chain: "Chain: {{.Title}}"
+    workflow: "Workflow: {{.Title}}"
   unnamed: Chain
   pause: Pause
   approval: Approval
@@ -37,6 +39,7 @@ chain:
     running: running
     held: waiting for a person
     failed: failed
+    rejected: rejected
     done: done
     skipped: skipped
     bypassed: not needed
@@ -50,17 +53,18 @@ chain:
     menu: Run again from a step
     choice: "Run again from {{.Step}}"
   finished:
-    title: The chain has finished
-    text: The outputs are together in the attached file.
+    chain: The chain has finished
+    workflow: The workflow has finished
+    text: The attached file has all the outputs.
     empty: No step wrote anything.
-  looped: "🔁 {{.Code}} does not hold yet, so the work goes back to {{.To}} for round {{.Round}} of {{.Max}}."
+  looped: "🔁 {{.Code}} does not hold yet, so the work goes back to **{{.To}}** for round {{.Round}} of {{.Max}}."
   sent_back: "{{.Name}} sent the work back to {{.To}}:"
   edited: "✏️ {{.Name}} replaced {{.Agent}}'s draft:"
   remedy:
     retry: "⚠️ {{.Step}} failed, and is trying again."
     skip: "⚠️ {{.Step}} failed, and was skipped."
     stop: "⚠️ {{.Step}} failed, which ends the run."
-    rollback: "⚠️ {{.Step}} failed, so the work goes back to {{.To}}."
+    rollback: "⚠️ {{.Step}} failed, so the work goes back to **{{.To}}**."
   paused:
     title: "Paused after {{.Step}}"
     next: "Next: {{.List}}."

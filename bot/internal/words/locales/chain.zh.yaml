@@ -6,7 +6,9 @@ option:
   chain:
     what: "run Writer -> Editor: 内容、run 名称: 内容、list、show、set、unset、history 或 rerun"
 chain:
-  title: "协作链：{{.Title}}"
+  title:
+    chain: "协作链：{{.Title}}"
+    workflow: "工作流：{{.Title}}"
   unnamed: 协作链
   pause: 暂停
   approval: 审批
@@ -33,6 +35,7 @@ chain:
     running: 进行中
     held: 等人决定
     failed: 失败
+    rejected: 已驳回
     done: 已完成
     skipped: 已跳过
     bypassed: 无需执行
@@ -41,12 +44,13 @@ chain:
   read:
     menu: 查看某一步的全文
     choice: "查看 {{.Step}}"
-    posted: 内容太长，无法在此显示，已作为文件发到该运行的讨论串。
+    posted: 内容太长，无法在此显示，已作为文件发到该运行的话题。
   again:
     menu: 从某一步重跑
     choice: "从 {{.Step}} 重跑"
   finished:
-    title: 协作链已完成
+    chain: 协作链已完成
+    workflow: 工作流已完成
     text: 各步的产出都在附件里。
     empty: 没有任何步骤产出内容。
   looped: "🔁 {{.Code}} 尚未满足，退回 {{.To}}，开始第 {{.Round}}/{{.Max}} 轮。"
@@ -76,7 +80,7 @@ chain:
     title: 编辑草稿
     draft: 交给下一步的文本
     replacement: 替换文本（草稿太长，无法显示）
-    longer: 写不下？在讨论串里分几条回复，然后发送“@Convene chain edit”。
+    longer: 写不下？在话题里分几条回复，然后发送“@Convene chain edit”。
   list:
     title: 协作链与工作流
     how: "用 `/chain run 名称: 内容` 启动，用 `/chain show 名称` 查看步骤。"
@@ -92,7 +96,7 @@ chain:
   history:
     title: 本频道运行过的协作链
     menu: 重跑其中一次
-    how: "`/chain show 编号` 发出那次运行的产出，`/chain rerun 编号 步骤` 从该步骤重跑。"
+    how: "`/chain show 运行` 发出那次运行的产出，`/chain rerun 运行 步骤` 从该步骤重跑。"
     none: "本频道还没有运行过协作链。试试 `/chain run Writer -> Editor: 内容`。"
 refusal:
   chain_no_step: "缺少步骤：每个箭头两边都要有智能体或 `[暂停]`。例如：`Writer -> [暂停] -> Editor: 内容`"
@@ -114,5 +118,5 @@ refusal:
   text_in_chain: "频道的协作链从每条消息获取内容，设置时不必写。例如：`/chain set Writer -> Editor（改短一些）`"
   not_a_chain: "{{.Code}} 不是协作链。"
   no_chain_run: 这里还没有运行过协作链。
-  no_pause: 本讨论串里没有暂停中的协作链。请到暂停所在的讨论串里发送。
+  no_pause: 本话题里没有暂停中的协作链。请到暂停所在的话题里发送。
   no_replacement: "请先在暂停消息下方用一条或多条回复写出新草稿，再发送 `@Convene chain edit`。"
