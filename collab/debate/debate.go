@@ -1,13 +1,225 @@
-// Package debate has agents argue a question, and counts their votes.
+// Package debate has agents argue a question, and counts their votes. Models
+// supply the words. The order, the count, the check on quotes and the end are
+// all decided here.
 package debate
 
-import "github.com/convene/convene/collab"
+import (
+	"cmp"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/convene/convene/collab"
+)
 
 // Kind names this flow.
 const Kind collab.Kind = "debate"
 
-// Settings is what config and flags can choose. A zero field means the default.
-type Settings struct{}
+// Undecided is the purpose of the gate that follows a verdict with no consensus.
+// The target of a [collab.Pick] there is an option's index.
+const Undecided collab.Purpose = "undecided"
+
+// The jobs of a debate's turns. Their subject is an argument's index.
+const (
+	Opening  collab.Job = "opening"  // a speaker answers blind
+	Rebuttal collab.Job = "rebuttal" // a speaker answers the others
+	Judge    collab.Job = "judge"    // the default model looks for fallacies
+)
 
 // Debate is the state of a debate.
-type Debate struct{ collab.Flow }
+type Debate struct {
+	Topic       string    `json:"topic"`
+	Options     []string  `json:"options,omitempty"`
+	OptionsFrom Source    `json:"options_from"`
+	Speakers    []Speaker `json:"speakers"`
+	Settings    Settings  `json:"settings"`
+
+	Round     int `json:"round"`
+	LastRound int `json:"last_round"` // the setting, until a person asks for another
+	Allowance int `json:"allowance"`  // the budget, likewise
+
+	Arguments []Argument `json:"arguments,omitempty"`
+	Remarks   []Remark   `json:"remarks,omitempty"`
+	Ending    Ending     `json:"ending,omitzero"`
+	Choices   []Choice   `json:"choices,omitempty"`
+}
+
+// Remark is a fact or a question that a person added.
+type Remark struct {
+	Text  collab.OutputID `json:"text"`
+	Round int             `json:"round"`
+}
+
+// Choice is what a person did about a verdict with no consensus.
+type Choice struct {
+	By     collab.Person `json:"by"`
+	Round  int           `json:"after_round"`
+	Option string        `json:"option,omitempty"` // empty if they asked for another round
+}
+
+// The notes.
+type (
+	// RoundBegan announces a round after the first.
+	RoundBegan struct{ Round int }
+	// OptionsDrawn shows the options that the openings gave.
+	OptionsDrawn struct{}
+	// Argued posts an argument, or says why there is none.
+	Argued struct{ Index int }
+	// RemarksHeard answers the first remark, so that people know where theirs go.
+	RemarksHeard struct{}
+	// Concluded posts the verdict. Waits is whether a gate follows it.
+	Concluded struct{ Waits bool }
+	// Picked posts a person's decision.
+	Picked struct{ Choice }
+)
+
+// Note implements [collab.Note].
+func (RoundBegan) Note() {}
+
+// Note implements [collab.Note].
+func (OptionsDrawn) Note() {}
+
+// Note implements [collab.Note].
+func (Argued) Note() {}
+
+// Note implements [collab.Note].
+func (RemarksHeard) Note() {}
+
+// Note implements [collab.Note].
+func (Concluded) Note() {}
+
+// Note implements [collab.Note].
+func (Picked) Note() {}
+
+// Kind implements [collab.Flow].
+func (*Debate) Kind() collab.Kind { return Kind }
+
+// Start implements [collab.Flow].
+func (d *Debate) Start(s *collab.Step) {
+	if d.Settings.Seed == 0 {
+		// A run's id is drawn by lot, which saves the rules from drawing.
+		d.Settings.Seed = max(1, crc32.ChecksumIEEE([]byte(s.Run.ID)))
+	}
+	d.label()
+	d.Round, d.LastRound, d.Allowance = 1, d.Settings.Rounds, d.Settings.Budget
+	for _, speaker := range d.Order(1) {
+		d.call(s, speaker)
+	}
+}
+
+// Ended implements [collab.Flow].
+func (d *Debate) Ended(s *collab.Step, turn collab.Turn, outcome collab.Outcome) {
+	if turn.Job == Judge {
+		d.judged(s, indexOf(turn), outcome)
+	} else {
+		d.answered(s, indexOf(turn), outcome)
+	}
+	if !slices.ContainsFunc(d.Arguments, func(a Argument) bool { return a.Stage != Posted }) {
+		d.advance(s)
+	}
+}
+
+// advance moves on, once no argument is being written or judged.
+func (d *Debate) advance(s *collab.Step) {
+	if waiting := d.Order(d.Round)[d.called(d.Round):]; len(waiting) > 0 {
+		if d.spent(s) {
+			d.conclude(s, Ending{Status: Completed, Reason: BudgetSpent})
+		} else {
+			d.call(s, waiting[0])
+		}
+		return
+	}
+	if d.Round == 1 && d.OptionsFrom == FromOpenings {
+		d.drawOptions(s)
+	}
+	if ending := d.ending(d.spent(s)); ending.Status != "" {
+		d.conclude(s, ending)
+	} else {
+		d.nextRound(s)
+	}
+}
+
+// called counts the speakers who have had the floor in a round.
+func (d *Debate) called(round int) (count int) {
+	for _, a := range d.Arguments {
+		if a.Round == round {
+			count++
+		}
+	}
+	return count
+}
+
+func (d *Debate) spent(s *collab.Step) bool { return s.Run.Tokens >= d.Allowance }
+
+func (d *Debate) nextRound(s *collab.Step) {
+	d.Round++
+	s.Tell(RoundBegan{d.Round})
+	d.call(s, d.Order(d.Round)[0])
+}
+
+// conclude never has a child debate wait for a person: its parent has the gates.
+func (d *Debate) conclude(s *collab.Step, ending Ending) {
+	d.Ending = ending
+	var choices []collab.Choice
+	if len(d.Options) > 0 {
+		choices = append(choices, collab.Pick)
+	}
+	if d.Round < maxExtendedRounds {
+		choices = append(choices, collab.Extend)
+	}
+	waits := ending.Status != Consensus && s.Run.Parent == "" && len(choices) > 0
+	s.Tell(Concluded{Waits: waits})
+	if waits {
+		s.Open(collab.Gate{Purpose: Undecided, Choices: append(choices, collab.Halt)})
+	} else {
+		s.Finish(d.Record(s.Run, s).Summary())
+	}
+}
+
+// Decided implements [collab.Flow].
+func (d *Debate) Decided(s *collab.Step, _ collab.Gate, decision collab.Decision) error {
+	choice := Choice{By: decision.By.Person, Round: d.Round}
+	if decision.Choice == collab.Extend {
+		// The round that was asked for must not be cut short by what earlier ones spent.
+		d.LastRound, d.Allowance = d.Round+1, s.Run.Tokens+d.Settings.Budget
+		d.Ending, d.Choices = Ending{}, append(d.Choices, choice)
+		d.nextRound(s)
+		return nil
+	}
+	option, err := strconv.Atoi(decision.Target)
+	if err != nil || option < 0 || option >= len(d.Options) {
+		return collab.Refusal{Reason: UnknownOption, Name: decision.Target, Known: d.Options}
+	}
+	choice.Option = d.Options[option]
+	d.Choices = append(d.Choices, choice)
+	s.Audit(choice.By, "choose", choice.Option)
+	s.Tell(Picked{choice})
+	s.Finish(d.Record(s.Run, s).Summary())
+	return nil
+}
+
+// Interject adds a person's fact or question, for the next speakers to see.
+type Interject struct {
+	By   collab.Person
+	Text string
+}
+
+// Apply implements [collab.Action].
+func (a Interject) Apply(s *collab.Step) error {
+	d, ok := s.Run.Flow.(*Debate)
+	switch {
+	case !ok || s.Run.Over():
+		return collab.Refusal{Reason: collab.RunOver, Name: string(s.Run.ID)}
+	case len(d.Remarks) >= maxRemarks:
+		return collab.Refusal{Reason: ManyRemarks}
+	case utf8.RuneCountInString(a.Text) > maxRemarkLength:
+		return collab.Refusal{Reason: LongRemark}
+	}
+	d.Remarks = append(d.Remarks, Remark{Text: s.Keep(cmp.Or(a.By.Name, string(a.By.ID)), a.Text), Round: d.Round})
+	s.Audit(a.By, "remark", "")
+	if len(d.Remarks) == 1 {
+		s.Tell(RemarksHeard{})
+	}
+	return nil
+}

@@ -14,6 +14,14 @@ type flag struct {
 	name    string
 	suggest bool // a platform may ask for completions
 	phrases bool // it is a list whose items may have spaces without quotes
+	prose   bool // its value is free text, up to the next flag
+}
+
+func flagNamed(name string, known []flag) flag {
+	if i := slices.IndexFunc(known, func(f flag) bool { return f.name == name }); i >= 0 {
+		return known[i]
+	}
+	return flag{}
 }
 
 // Keyboards turn two hyphens into a dash.
@@ -53,7 +61,14 @@ func splitFlags(text string, known []flag) (prose string, values map[string]stri
 		case unquoteValue(s.value) == "":
 			return "", nil, collab.Refusal{Reason: FlagNeedsValue, Name: "--" + s.name}
 		}
-		values[s.name] = unquoteValue(s.value)
+		switch f := flagNamed(s.name, known); {
+		case f.prose:
+			values[s.name] = unquote(s.value)
+		case f.phrases && values[s.name] != "":
+			values[s.name] += "," + unquoteValue(s.value) // a list may be given in parts
+		default:
+			values[s.name] = unquoteValue(s.value)
+		}
 	}
 	return strings.TrimSpace(text[:settings[first].start]), values, nil
 }
@@ -70,7 +85,7 @@ func trailingSettings(text string, known []flag) []setting {
 		if closesQuote(s.value) {
 			continue // it is inside an earlier flag's quoted value
 		}
-		if !isValue(s.value, slices.Contains(known, flag{name: s.name, phrases: true})) {
+		if f := flagNamed(s.name, known); !f.prose && !isValue(s.value, f.phrases) {
 			break
 		}
 		settings, end = append(settings, s), s.start

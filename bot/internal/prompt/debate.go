@@ -1,5 +1,124 @@
 package prompt
 
-import "github.com/convene/convene/collab/debate"
+import (
+	"cmp"
+	"slices"
+	"strconv"
 
-func forDebate(Setting, *debate.Debate) (Prompt, error) { return Prompt{}, nil }
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/debate"
+)
+
+type debateBrief struct {
+	Debate      *debate.Debate
+	Argument    debate.Argument
+	Label       string
+	Description string
+	Transcript  []debateLine
+	Draft       string // the answer that is being sent back
+}
+
+// debateLine is an argument or a person's remark, with no names in it.
+type debateLine struct {
+	id                          collab.OutputID
+	Label                       string // empty for a person
+	Round, Vote, Assigned, Text string
+}
+
+func forDebate(s Setting, d *debate.Debate) (Prompt, error) {
+	a := d.Argument(s.Turn)
+	if s.Turn.Job == debate.Judge {
+		return ForJudge(hearingOf(s, d, a))
+	}
+	brief := debateBrief{
+		Debate: d, Argument: a, Label: d.Speaker(a.Speaker).Label, Description: d.Mask(d.Settings.Description),
+		Transcript: debateTranscript(s.Records, d, a.Round),
+	}
+	if a.Draft != 0 {
+		brief.Draft = s.Records.Output(a.Draft).Text
+	}
+	shorten(brief.Transcript, s.Budget-Tokens(d.Topic+brief.Description+brief.Draft))
+	prompt, err := single(s, "debate.md", brief)
+	prompt.Cue.Among = d.Options
+	return prompt, err
+}
+
+// debateTranscript is what a speaker in a round may see, in the order it was said.
+func debateTranscript(records collab.Records, d *debate.Debate, round int) (lines []debateLine) {
+	for _, a := range d.Arguments {
+		if round == 1 || a.Stage != debate.Posted || a.Text == 0 && a.Position == "" {
+			continue
+		}
+		line := debateLine{id: a.Text, Label: d.Speaker(a.Speaker).Label, Round: strconv.Itoa(a.Round), Vote: cmp.Or(a.Position, "abstained")}
+		if a.Assigned != (debate.Assignment{}) {
+			line.Assigned = "yes"
+		}
+		if a.Text != 0 {
+			line.Text = d.Mask(records.Output(a.Text).Text)
+		} else if len(lines) > 0 {
+			line.id = lines[len(lines)-1].id // a bare vote keeps its place
+		}
+		lines = append(lines, line)
+	}
+	for _, remark := range d.Remarks {
+		lines = append(lines, debateLine{id: remark.Text, Text: d.Mask(records.Output(remark.Text).Text)})
+	}
+	slices.SortStableFunc(lines, func(a, b debateLine) int { return cmp.Compare(a.id, b.id) })
+	return lines
+}
+
+// shorten cuts the longest lines to fit a budget, so that no voice is left out.
+func shorten(lines []debateLine, budget int) {
+	const leastShare = 60
+	bySize := make([]*debateLine, len(lines))
+	for i := range lines {
+		bySize[i] = &lines[i]
+	}
+	slices.SortStableFunc(bySize, func(a, b *debateLine) int { return cmp.Compare(Tokens(a.Text), Tokens(b.Text)) })
+	for i, line := range bySize {
+		if share, size := max(leastShare, budget/(len(lines)-i)), Tokens(line.Text); size > share {
+			text := []rune(line.Text)
+			line.Text = string(text[:len(text)*share/size]) + " [cut for length]"
+		}
+		budget -= Tokens(line.Text)
+	}
+}
+
+// Hearing is what the judge is shown. It has no names in it.
+type Hearing struct {
+	Question string
+	Text     string
+	Answers  []string // the turns that Text quotes, by which a straw man shows
+	Rules    []debate.Rule
+	Language string
+}
+
+func hearingOf(s Setting, d *debate.Debate, a debate.Argument) Hearing {
+	hearing := Hearing{Question: d.Topic, Text: d.Mask(s.Records.Output(a.Text).Text), Rules: d.Settings.Rules, Language: s.Language}
+	var quoted []debateLine
+	for _, q := range a.Quotes {
+		if q.Source != 0 && !slices.ContainsFunc(quoted, func(line debateLine) bool { return line.id == q.Source }) {
+			quoted = append(quoted, debateLine{id: q.Source, Text: d.Mask(s.Records.Output(q.Source).Text)})
+		}
+	}
+	shorten(quoted, s.Budget-Tokens(hearing.Question+hearing.Text))
+	for _, line := range quoted {
+		hearing.Answers = append(hearing.Answers, line.Text)
+	}
+	return hearing
+}
+
+// ForJudge builds the prompt that asks for a text's fallacies.
+func ForJudge(h Hearing) (Prompt, error) {
+	system, err := render("judge.md", h)
+	if err != nil {
+		return Prompt{}, err
+	}
+	text, err := render("hearing", h)
+	return Prompt{
+		System:   system,
+		Messages: []agent.Message{{Role: agent.User, Text: text}},
+		Cue:      agent.Cue{Job: string(debate.Judge), Topic: h.Question},
+	}, err
+}

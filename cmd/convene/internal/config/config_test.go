@@ -70,7 +70,8 @@ func TestTheEnvironmentIsAWholeSetUp(t *testing.T) {
 		Models: map[string]config.Model{"default": {
 			Provider: "openrouter", API: config.Chat, BaseURL: "https://openrouter.ai/api/v1", APIKey: "k", Model: "qwen/qwen3", ContextTokens: 32000,
 		}},
-		Gates: config.Gates{Quorum: 1, RemindAfter: 4 * time.Hour},
+		Gates:  config.Gates{Quorum: 1, RemindAfter: 4 * time.Hour},
+		Debate: config.Debate{Rounds: 3, MinRounds: 2, Threshold: 0.75, BudgetTokens: 50000, AnswerTimeout: 5 * time.Minute, Order: "rotate"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

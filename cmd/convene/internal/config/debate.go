@@ -2,7 +2,13 @@ package config
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"strings"
 	"time"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/debate"
 )
 
 // Debate holds the defaults for debates.
@@ -22,9 +28,56 @@ type JudgeRule struct {
 	Description string `yaml:"description"`
 }
 
+// Settings gives the section in the rules' own terms.
+func (d Debate) Settings() debate.Settings {
+	settings := debate.Settings{
+		Rounds: d.Rounds, MinRounds: d.MinRounds, Threshold: d.Threshold,
+		Budget: d.BudgetTokens, AnswerTimeout: d.AnswerTimeout, Order: debate.Order(d.Order),
+	}
+	for _, rule := range d.Rules {
+		settings.Rules = append(settings.Rules, debate.Rule(rule))
+	}
+	return settings
+}
+
 func (l *loader) settleDebate() error {
 	d := &l.Debate
-	d.Rounds, d.MinRounds, d.Threshold = cmp.Or(d.Rounds, 3), cmp.Or(d.MinRounds, 2), cmp.Or(d.Threshold, 0.75)
-	d.BudgetTokens, d.AnswerTimeout, d.Order = cmp.Or(d.BudgetTokens, 50000), cmp.Or(d.AnswerTimeout, 5*time.Minute), cmp.Or(d.Order, "rotate")
+	d.Order = strings.ToLower(d.Order)
+	s := d.Settings().Or(debate.Defaults())
+	d.Rounds, d.MinRounds, d.Threshold = s.Rounds, s.MinRounds, s.Threshold
+	d.BudgetTokens, d.AnswerTimeout, d.Order = s.Budget, s.AnswerTimeout, string(s.Order)
+	return cmp.Or(l.explainDebate(s.Check()), l.checkJudgeRules(s.Rules))
+}
+
+// explainDebate points the rules' refusal at the key that caused it.
+func (l *loader) explainDebate(err error) error {
+	refusal, _ := errors.AsType[collab.Refusal](err)
+	switch refusal.Reason {
+	case debate.BadRounds:
+		return l.places.Errorf("debate.rounds", "must be from 1 to %d", debate.MaxRounds)
+	case debate.BadMinRounds:
+		return l.places.Errorf("debate.min_rounds", "must be from 1 to debate.rounds, which is %d", l.Debate.Rounds)
+	case debate.BadThreshold:
+		return l.places.Errorf("debate.threshold", "must be over 0.5 and at most 1, such as 0.75")
+	case debate.BadBudget:
+		return l.places.Errorf("debate.budget_tokens", "must not be negative")
+	case debate.BadTimeout:
+		return l.places.Errorf("debate.answer_timeout", "must not be negative")
+	case debate.BadOrder:
+		return l.places.Errorf("debate.order", "not an order; %s", oneOf(refusal.Name, refusal.Known))
+	}
+	return err
+}
+
+func (l *loader) checkJudgeRules(rules []debate.Rule) error {
+	for i, rule := range rules {
+		path := fmt.Sprintf("debate.rules[%d]", i)
+		if strings.TrimSpace(rule.Name) == "" || strings.TrimSpace(rule.Description) == "" {
+			return l.places.Errorf(path, "a rule needs a name, and a description that tells the judge what to flag")
+		}
+		if taken, ok := debate.RuleNamed(rule.Name, rules[:i]); ok {
+			return l.places.Errorf(path+".name", "the judge already has a rule named %s", taken)
+		}
+	}
 	return nil
 }

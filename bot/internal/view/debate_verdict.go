@@ -1,0 +1,192 @@
+package view
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/collab/debate"
+)
+
+// gistLimit is how much of an argument the verdict repeats.
+const gistLimit = 280
+
+func (v debateView) verdict(note debate.Concluded) chat.Message {
+	record := v.debate.Record(v.Run, v.Records)
+	card := chat.Message{
+		Title:    joinDots(v.stage(), v.Run.Title),
+		Tone:     chat.Attention,
+		Text:     v.outcome(record),
+		Sections: v.findings(record),
+		Footer:   joinDots(string(record.Run), v.Fill("debate.spent", args{"Count": len(record.Rounds), "Tokens": record.Tokens})),
+		Buttons:  []chat.Button{v.recordButton()},
+		Files:    []chat.File{v.markdownRecord(record)},
+	}
+	if record.Status == debate.Consensus {
+		card.Tone = chat.Good
+	}
+	// A gate notifies for itself, and a parent run goes on without anyone.
+	if !note.Waits && v.Run.Parent == "" {
+		card.Notify = []chat.UserID{chat.UserID(v.Run.Owner.ID)}
+	}
+	return card
+}
+
+// outcome says what won, by how much, and why the debate ended.
+func (v debateView) outcome(r debate.Record) string {
+	leader, leads := r.Final.Leader()
+	fill := args{
+		"Option": bold(leader.Option), "Votes": len(leader.Speakers), "Speakers": r.Final.Speakers, "Round": r.Settings.MinRounds,
+		"Level": v.Say("debate.level." + string(r.Level)), "Threshold": percent(r.Settings.Threshold), "Budget": r.Settings.Budget,
+	}
+	var rows []string
+	if r.Reason != "" {
+		rows = append(rows, v.Fill("debate.early."+string(r.Reason), fill))
+	}
+	switch {
+	case r.Status == debate.Consensus:
+		rows = append(rows, v.Fill("debate.outcome.agreed", fill))
+	case leads:
+		rows = append(rows, v.Fill("debate.outcome.leads", fill))
+	default:
+		rows = append(rows, v.Say("debate.outcome.tied"))
+	}
+	rows = append(rows, v.Fill("debate.outcome.level", fill))
+	if r.Status != debate.Consensus && r.Level.MeetsThreshold() {
+		rows = append(rows, v.Fill("debate.outcome.too_soon", fill))
+	}
+	return lines(rows...)
+}
+
+func percent(share float64) string { return fmt.Sprintf("%g%%", math.Round(share*1000)/10) }
+
+func (v debateView) findings(r debate.Record) []chat.Section {
+	moves := mapped(r.Moves(), func(e debate.Entry) string { return "- " + joinDots(v.byline(e), v.move(e)) })
+	var best []string
+	for _, count := range r.Final.Counts {
+		if e, ok := r.Best(count.Option); ok {
+			score := v.Fill("debate.score", args{"Total": e.Score.Total, "Grade": v.Say("debate.grade." + string(e.Score.Grade))})
+			best = append(best, lines(joinDots(bold(count.Option), v.byline(e), score), gist(e)))
+		}
+	}
+	dissent := mapped(r.Dissent(), func(e debate.Entry) string {
+		if e.Assigned != (debate.Assignment{}) {
+			return joinDots(bold(e.Speaker), v.ballot(e)) // its words were not its own view
+		}
+		return lines(joinDots(bold(e.Speaker), v.ballot(e)), gist(e))
+	})
+	section := func(name, text string) chat.Section {
+		if text == "" {
+			text = v.Say("debate.section.no_" + name)
+		}
+		return chat.Section{Title: v.Say("debate.section." + name), Text: text}
+	}
+	return []chat.Section{
+		section("votes", lines(v.comparison(r)...)), section("moves", lines(moves...)),
+		section("best", paragraphs(best...)), section("dissent", paragraphs(dissent...)),
+	}
+}
+
+func (v debateView) byline(e debate.Entry) string {
+	id := "debate.byline"
+	if e.Assigned != (debate.Assignment{}) {
+		id = "debate.byline_assigned"
+	}
+	return v.Fill(id, args{"Name": Literal(e.Speaker), "Round": e.Round})
+}
+
+var emphasis = strings.NewReplacer("**", "", "`", "")
+
+// gist is the start of an argument as plain text, since Markdown cut short can spill.
+func gist(e debate.Entry) string {
+	if prose := oneLine(emphasis.Replace(e.Prose())); prose != "" {
+		return quote(clip(prose, gistLimit))
+	}
+	return ""
+}
+
+// comparison sets the final tally beside the blind round's.
+func (v debateView) comparison(r debate.Record) (rows []string) {
+	row := func(name string, blind, final []string) {
+		text := "- " + v.Fill("debate.compare", args{"Option": name, "Blind": len(blind), "Final": "**" + strconv.Itoa(len(final)) + "**"})
+		rows = append(rows, joinDots(text, Literal(v.list(final))))
+	}
+	for _, final := range r.Final.Counts {
+		var blind []string
+		if i := slices.IndexFunc(r.Blind.Counts, func(c debate.Count) bool { return c.Option == final.Option }); i >= 0 {
+			blind = r.Blind.Counts[i].Speakers
+		}
+		row(bold(final.Option), blind, final.Speakers)
+	}
+	if len(r.Blind.Abstained)+len(r.Final.Abstained) > 0 {
+		row(v.Say("debate.abstained"), r.Blind.Abstained, r.Final.Abstained)
+	}
+	return rows
+}
+
+// DebateRecord hands over a debate as it stands, as Markdown and as JSON.
+func (v *View) DebateRecord(scene Scene, d *debate.Debate) (chat.Message, error) {
+	record := d.Record(scene.Run, scene.Records)
+	data, err := json.MarshalIndent(record, "", "  ")
+	return chat.Message{
+		Text:  v.Fill("debate.record.here", args{"Run": code(string(record.Run))}),
+		Files: []chat.File{v.debateView(scene, d).markdownRecord(record), {Name: recordName(record) + ".json", Data: append(data, '\n')}},
+	}, err
+}
+
+func recordName(r debate.Record) string { return "debate-" + string(r.Run) }
+
+func (v debateView) markdownRecord(r debate.Record) chat.File {
+	parts := []string{"# " + v.Fill("debate.title", args{"Title": Literal(r.Topic)})}
+	if r.Settings.Description != "" {
+		parts = append(parts, quote(r.Settings.Description))
+	}
+	parts = append(parts, v.terms(r), "## "+v.Say("debate.status."+string(r.Status)), v.outcome(r), paragraphs(mapped(r.Choices, v.choice)...))
+	for _, section := range v.findings(r) {
+		parts = append(parts, "### "+section.Title, section.Text)
+	}
+	for _, round := range r.Rounds {
+		parts = append(parts, "## "+v.Fill("debate.record.round", args{"Number": round.Number}))
+		for _, e := range round.Turns {
+			parts = append(parts, "### "+Literal(e.Speaker), v.recorded(e))
+		}
+		for _, remark := range round.Remarks {
+			parts = append(parts, "### "+v.Fill("debate.record.remark", args{"Name": Literal(remark.By)}), quote(remark.Text))
+		}
+		parts = append(parts, "🗳️ "+v.votes(round.Tally))
+	}
+	return markdownFile(recordName(r), paragraphs(parts...))
+}
+
+// terms lists all that is needed to hold the same debate again.
+func (v debateView) terms(r debate.Record) string {
+	s := r.Settings
+	labels := mapped(r.Speakers, func(s debate.Speaker) string { return s.Label + " = " + Literal(s.Name) })
+	rows := []string{
+		v.Fill("debate.record.asked", args{"Run": code(string(r.Run)), "Name": Literal(r.AskedBy.Name), "At": r.StartedAt.Format("2006-01-02 15:04 UTC")}),
+		v.optionsLine(), v.speakersLine(), v.Fill("debate.record.labels", args{"List": v.list(labels)}),
+		v.Fill("debate.record.settings", args{
+			"Rounds": s.Rounds, "MinRounds": s.MinRounds, "Threshold": percent(s.Threshold), "Order": code(string(s.Order)), "Seed": s.Seed,
+		}),
+		v.Fill("debate.record.limits", args{"Tokens": r.Tokens, "Budget": s.Budget, "Timeout": s.AnswerTimeout.String()}),
+	}
+	for _, rule := range s.Rules {
+		rows = append(rows, v.Fill("debate.record.rule", args{"Name": bold(rule.Name), "Text": Literal(rule.Description)}))
+	}
+	return "- " + strings.Join(rows, "\n- ")
+}
+
+func (v debateView) recorded(e debate.Entry) string {
+	if silent(e) {
+		return v.absence(e)
+	}
+	if e.Draft == "" {
+		return v.annotated(e, e.Text)
+	}
+	faults := mapped(slices.Compact(slices.Sorted(slices.Values(e.SentBack))), func(f debate.Fault) string { return v.Say("debate.fault." + string(f)) })
+	return paragraphs(v.annotated(e, e.Text), v.Fill("debate.record.sent_back", args{"List": v.list(faults)}), codeBlock("", e.Draft))
+}

@@ -1,0 +1,36 @@
+package bot
+
+import (
+	"context"
+	"errors"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/internal/prompt"
+	"github.com/convene/convene/collab/debate"
+)
+
+// Judge is the debates' judge by itself, with their prompt and their parser,
+// so that it can be measured.
+type Judge struct {
+	Model    agent.Model
+	Rules    []debate.Rule
+	Language string
+}
+
+// Assess makes one attempt at a text. It fails where a debate would mark the
+// turn as not assessed.
+func (j Judge) Assess(ctx context.Context, text string) ([]debate.Finding, error) {
+	p, err := prompt.ForJudge(prompt.Hearing{Text: text, Rules: j.Rules, Language: j.Language})
+	if err != nil {
+		return nil, err
+	}
+	response, err := j.Model.Complete(ctx, agent.Request{System: p.System, Messages: p.Messages, Cue: p.Cue})
+	if err != nil {
+		return nil, err
+	}
+	findings, ok := debate.ReadFindings(response.Message.Text, text, j.Rules)
+	if !ok {
+		return nil, errors.New("the judge's answer held no list of flags")
+	}
+	return findings, nil
+}

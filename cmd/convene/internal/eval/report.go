@@ -1,0 +1,82 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/convene/convene/collab/debate"
+)
+
+// Report is how a judge did. A text that it could not assess is counted apart,
+// and is in none of the figures.
+type Report struct {
+	assessed, failed   int
+	failure            error // the latest
+	clean, falseAlarms int
+	labelled, flagged  []string // a rule's name for each text that has it
+	hits               []string // and for each on which both agree
+}
+
+func (r *Report) add(sample Sample, findings []debate.Finding, err error) {
+	if err != nil {
+		r.failed, r.failure = r.failed+1, err
+		return
+	}
+	r.assessed++
+	r.labelled = append(r.labelled, slices.Compact(slices.Sorted(slices.Values(sample.Labels)))...)
+	for _, finding := range findings {
+		r.flagged = append(r.flagged, finding.Rule)
+		if slices.Contains(sample.Labels, finding.Rule) {
+			r.hits = append(r.hits, finding.Rule)
+		}
+	}
+	if len(sample.Labels) == 0 {
+		r.clean++
+		r.falseAlarms += min(1, len(findings))
+	}
+}
+
+// Table gives the figures for the six fallacies and a team's own rules.
+func (r Report) Table(rules []debate.Rule) string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "type\tlabelled\tflagged\tprecision\trecall\tF1")
+	for _, rule := range debate.RuleNames(rules) {
+		labelled, flagged, hits := count(r.labelled, rule), count(r.flagged, rule), count(r.hits, rule)
+		f1 := ratio(2*hits, labelled+flagged)
+		if labelled == 0 {
+			f1 = undefined
+		}
+		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%s\n", rule, labelled, flagged, ratio(hits, flagged), ratio(hits, labelled), f1)
+	}
+	table.Flush()
+	fmt.Fprintf(&text, "\nFalse alarms on clean text: %d of %d", r.falseAlarms, r.clean)
+	if r.clean > 0 {
+		fmt.Fprintf(&text, " (%.0f%%)", 100*float64(r.falseAlarms)/float64(r.clean))
+	}
+	fmt.Fprintf(&text, "\nAssessed: %d of %d texts\n", r.assessed, r.assessed+r.failed)
+	if r.failed > 0 {
+		fmt.Fprintf(&text, "The rest are left out of the figures. The last failure: %v\n", r.failure)
+	}
+	return text.String()
+}
+
+const undefined = "-"
+
+func ratio(part, whole int) string {
+	if whole == 0 {
+		return undefined
+	}
+	return fmt.Sprintf("%.2f", float64(part)/float64(whole))
+}
+
+func count(names []string, name string) (n int) {
+	for _, other := range names {
+		if other == name {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,97 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/collab/debate"
+)
+
+// Trial runs a judge over samples.
+type Trial struct {
+	Assess   func(ctx context.Context, text string) ([]debate.Finding, error)
+	Parallel int
+	Timeout  time.Duration // for one text, with its retries
+	Progress func(done, total int)
+}
+
+const maxAttempts = 4
+
+// Run fails if no text could be assessed, and stops at once on a failure that
+// every text would meet, such as a bad key.
+func (t Trial) Run(ctx context.Context, samples []Sample) (Report, error) {
+	var (
+		mu     sync.Mutex
+		report Report
+	)
+	t.Progress(0, len(samples))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(t.Parallel)
+	for _, sample := range samples {
+		group.Go(func() error {
+			findings, err := t.assess(ctx, sample.Text)
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if failure, ok := errors.AsType[*agent.Error](err); ok && (failure.Failure == agent.Invalid || failure.Failure == agent.OutOfCredit) {
+				return fmt.Errorf("the judge cannot be used: %w", err)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			report.add(sample, findings, err)
+			t.Progress(report.assessed+report.failed, len(samples))
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return Report{}, err
+	}
+	if report.assessed == 0 {
+		return Report{}, fmt.Errorf("no text could be assessed: %w", report.failure)
+	}
+	return report, nil
+}
+
+func (t Trial) assess(ctx context.Context, text string) ([]debate.Finding, error) {
+	ctx, cancel := context.WithTimeout(ctx, t.Timeout)
+	defer cancel()
+	for attempt := 1; ctx.Err() == nil; attempt++ {
+		findings, err := t.Assess(ctx, text)
+		failure, ok := errors.AsType[*agent.Error](err)
+		if !ok || attempt == maxAttempts || failure.Failure != agent.Transient && failure.Failure != agent.RateLimited {
+			return findings, err
+		}
+		select {
+		case <-time.After(max(failure.RetryAfter, time.Second<<(attempt-1))):
+		case <-ctx.Done():
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// Bar is a progress bar.
+type Bar struct {
+	Out    io.Writer
+	Redraw bool // in place, as on a terminal; otherwise it writes a line for each tenth
+}
+
+// Show draws the bar.
+func (b Bar) Show(done, total int) {
+	const cells = 30
+	full := done * cells / total
+	bar := fmt.Sprintf("[%s%s] %d/%d", strings.Repeat("#", full), strings.Repeat(".", cells-full), done, total)
+	switch {
+	case b.Redraw && done < total:
+		fmt.Fprint(b.Out, bar, "\r") // an error would then overwrite it, not follow it
+	case b.Redraw || done > 0 && done*10/total > (done-1)*10/total:
+		fmt.Fprintln(b.Out, bar)
+	}
+}

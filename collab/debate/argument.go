@@ -1,0 +1,232 @@
+package debate
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/convene/convene/collab"
+)
+
+// Stage is how far an argument has got.
+type Stage string
+
+// The stages. An argument's vote counts from Judging on.
+const (
+	Writing Stage = "writing"
+	Judging Stage = "judging"
+	Posted  Stage = "posted"
+)
+
+// Abstention is why a speaker has no vote in a round.
+type Abstention string
+
+// The abstentions.
+const (
+	Declined   Abstention = "declined"
+	Unreadable Abstention = "unreadable"
+	TimedOut   Abstention = "timed_out"
+	Failed     Abstention = "failed"
+)
+
+// Fault is a reason to send an answer back.
+type Fault string
+
+// The faults.
+const (
+	NoBallot      Fault = "no_ballot"
+	NoQuote       Fault = "no_quote"
+	InventedQuote Fault = "invented_quote"
+)
+
+// Argument is one speaker's turn in one round.
+type Argument struct {
+	Round    int        `json:"round"`
+	Speaker  string     `json:"speaker"`
+	Stage    Stage      `json:"stage"`
+	Assigned Assignment `json:"assigned,omitzero"`
+
+	Draft    collab.OutputID `json:"draft,omitempty"`     // the latest answer that was sent back
+	Faults   []Fault         `json:"faults,omitempty"`    // of the draft while Writing, and then of Text
+	SentBack []Fault         `json:"sent_back,omitempty"` // all that it was ever sent back for
+	Failure  collab.OutputID `json:"failure,omitempty"`   // what the provider said
+
+	Text       collab.OutputID `json:"text,omitempty"`
+	Position   string          `json:"position,omitempty"`
+	Confidence *int            `json:"confidence,omitempty"`
+	Abstention Abstention      `json:"abstention,omitempty"`
+	Quotes     []Quote         `json:"quotes,omitempty"`
+
+	MovedFrom string          `json:"moved_from,omitempty"`
+	MovedBy   collab.OutputID `json:"moved_by,omitempty"` // the text of the quote that persuaded
+
+	Assessed bool   `json:"assessed,omitempty"`
+	Flags    []Flag `json:"flags,omitempty"`
+	Score    Score  `json:"score,omitzero"`
+}
+
+// Argument returns the argument that a turn writes or judges.
+func (d *Debate) Argument(turn collab.Turn) Argument { return d.Arguments[indexOf(turn)] }
+
+func indexOf(turn collab.Turn) int {
+	index, _ := strconv.Atoi(turn.Subject) // only this package writes it
+	return index
+}
+
+// call gives a speaker the floor.
+func (d *Debate) call(s *collab.Step, speaker Speaker) {
+	d.Arguments = append(d.Arguments, Argument{Round: d.Round, Speaker: speaker.Name, Stage: Writing, Assigned: d.assignment(speaker)})
+	d.ask(s, len(d.Arguments)-1)
+}
+
+func (d *Debate) ask(s *collab.Step, index int) {
+	job := Rebuttal
+	if d.Round == 1 {
+		job = Opening
+	}
+	s.Take(collab.Turn{Agent: d.Arguments[index].Speaker, Job: job, Subject: strconv.Itoa(index), Limit: d.Settings.AnswerTimeout})
+}
+
+// reading is an answer, and what the checks made of it.
+type reading struct {
+	answer
+	option     string
+	abstention Abstention
+	citations  []citation
+	faults     []Fault
+}
+
+func (d *Debate) read(records collab.Records, a *Argument, text string) reading {
+	r := reading{answer: readAnswer(text)}
+	r.option, r.abstention = d.vote(r.position)
+	if r.abstention == Unreadable || r.abstention == "" && r.confidence == nil {
+		r.faults = append(r.faults, NoBallot)
+	}
+	if a.Round == 1 {
+		return r
+	}
+	sources := d.sources(records, a.Speaker)
+	r.citations = d.cite(r.body, sources)
+	if slices.ContainsFunc(r.citations, func(c citation) bool { return c.source == 0 }) {
+		r.faults = append(r.faults, InventedQuote)
+	} else if len(r.citations) == 0 && quotable(sources) {
+		r.faults = append(r.faults, NoQuote)
+	}
+	return r
+}
+
+func (d *Debate) answered(s *collab.Step, index int, outcome collab.Outcome) {
+	a := &d.Arguments[index]
+	failed := outcome.Failure != nil || outcome.Skipped
+	if failed && a.Draft == 0 {
+		a.absent(s, outcome.Failure)
+		d.post(s, index)
+		return
+	}
+	text := outcome.Text
+	if a.Draft != 0 {
+		// A draft stands if its correction fails, or is no more than the ballot.
+		if draft := s.Output(a.Draft).Text; failed {
+			text = draft
+		} else if readAnswer(text).body == "" {
+			text = readAnswer(draft).body + "\n\n" + text
+		}
+	}
+	r := d.read(s, a, text)
+	a.Faults = r.faults
+	if !failed && !d.spent(s) && slices.ContainsFunc(r.faults, a.isNew) {
+		a.Draft, a.SentBack = s.Keep(a.Speaker, text), append(a.SentBack, r.faults...)
+		d.ask(s, index)
+		return
+	}
+	d.accept(s, a, r)
+	if a.Text == 0 || d.spent(s) {
+		d.post(s, index)
+		return
+	}
+	a.Stage = Judging
+	s.Take(collab.Turn{Job: Judge, Subject: strconv.Itoa(index), Limit: d.Settings.AnswerTimeout})
+}
+
+// isNew allows one more try for the ballot, and one for the quotes.
+func (a *Argument) isNew(fault Fault) bool {
+	return !slices.ContainsFunc(a.SentBack, func(earlier Fault) bool { return (earlier == NoBallot) == (fault == NoBallot) })
+}
+
+func (a *Argument) absent(s *collab.Step, failure *collab.Failure) {
+	a.Abstention = Failed
+	switch {
+	case failure == nil:
+	case failure.Cause == collab.TimedOut:
+		a.Abstention = TimedOut
+	case failure.Detail != "":
+		a.Failure = s.Keep("", failure.Detail)
+	}
+}
+
+func (d *Debate) accept(s *collab.Step, a *Argument, r reading) {
+	if r.body != "" {
+		a.Text = s.Keep(a.Speaker, r.body)
+	}
+	for _, c := range r.citations {
+		a.Quotes = append(a.Quotes, Quote{Text: s.Keep(a.Speaker, c.text), Source: c.source})
+	}
+	if a.Abstention = r.abstention; a.Abstention != "" {
+		return
+	}
+	if a.Round > 1 && d.Open() {
+		r.option = d.adopt(r.option)
+	}
+	before := d.lastPosition(a.Speaker)
+	a.Position, a.Confidence = r.option, r.confidence
+	if before == "" || before == a.Position {
+		return
+	}
+	a.MovedFrom = before
+	if i := slices.IndexFunc(a.Quotes, func(q Quote) bool { return d.persuades(q, a) }); i >= 0 {
+		a.MovedBy = a.Quotes[i].Text
+	}
+}
+
+func (d *Debate) lastPosition(speaker string) (position string) {
+	for _, a := range d.Arguments {
+		if a.Speaker == speaker {
+			position = cmp.Or(a.Position, position)
+		}
+	}
+	return position
+}
+
+// persuades reports whether a quote can explain a move. Every rebuttal has a
+// quote, so it must be more than real: it must come from a person, or from a
+// case for the new position or against the old.
+func (d *Debate) persuades(q Quote, moved *Argument) bool {
+	if q.Source == 0 {
+		return false
+	}
+	i := slices.IndexFunc(d.Arguments, func(a Argument) bool { return a.Text == q.Source })
+	return i < 0 || d.Arguments[i].side() == moved.Position || d.Arguments[i].Assigned.Against == moved.MovedFrom
+}
+
+// side is the option that an argument's words are for, which need not be its vote.
+func (a *Argument) side() string {
+	if a.Assigned != (Assignment{}) {
+		return a.Assigned.For
+	}
+	return a.Position
+}
+
+func (d *Debate) post(s *collab.Step, index int) {
+	a := &d.Arguments[index]
+	a.Stage = Posted
+	if a.spoke() {
+		prose := ""
+		if a.Text != 0 {
+			_, prose = splitQuotes(s.Output(a.Text).Text)
+		}
+		a.Score = score(a, prose)
+	}
+	s.Tell(Argued{index})
+}
+
+func (a *Argument) spoke() bool { return a.Abstention != Failed && a.Abstention != TimedOut }
