@@ -129,6 +129,9 @@ func (s *Server) call(ctx context.Context, tool, arguments string) (agent.Yield,
 		return agent.Yield{}, fmt.Errorf("the MCP server %s refused the call: %s", s.options.Name, s.redact(err.Error()))
 	}
 	s.doubt(link)
+	if errors.Is(err, sdk.ErrSessionMissing) {
+		return agent.Yield{}, fmt.Errorf("the MCP server %s has restarted or dropped the session; check whether the call took effect, and if not, make it again", s.options.Name)
+	}
 	reason := s.redact(err.Error())
 	if errors.Is(limited.Err(), context.DeadlineExceeded) {
 		reason = fmt.Sprintf("no answer in %s", s.options.Timeout)

@@ -49,6 +49,11 @@ func TestEncodings(t *testing.T) {
 	}
 }
 
+func TestStrayBytes(t *testing.T) {
+	reads(t, "a zero", "one\x00 two", "one two")
+	reads(t, "a cut character", "一二三四五六七八\xe4", "一二三四五六七八\ufffd")
+}
+
 func zipOf(t *testing.T, name, content string) string {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)

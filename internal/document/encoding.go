@@ -24,7 +24,7 @@ var (
 // decode reads plain text in whichever encoding it seems to have.
 func decode(data []byte) (string, error) {
 	if text := convert(guess(data), data); !isBinary(text) {
-		return text, nil
+		return strings.ReplaceAll(text, "\x00", ""), nil // PostgreSQL cannot store one
 	}
 	return "", fmt.Errorf("%w: it is not text, PDF or Word", ErrUnsupported)
 }
@@ -38,7 +38,7 @@ func guess(data []byte) encoding.Encoding {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")):
 		return utf16LE // the mark overrides the order
-	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")), bytes.IndexByte(data, 0) < 0 && isMostlyUTF8(data):
+	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")), isMostlyUTF8(data) && !isBinary(string(data)):
 		return utf.UTF8BOM
 	}
 	if wide, ok := guessUTF16(data); ok {
@@ -129,7 +129,7 @@ func isBinary(text string) bool {
 			noise++
 		}
 	}
-	return strings.ContainsRune(text, 0) || noise > 2 && noise*20 > count
+	return noise > 2 && noise*20 > count
 }
 
 // isNoise allows the escape character, which colours logs.
