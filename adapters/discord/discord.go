@@ -48,6 +48,7 @@ var (
 	_ chat.Platform   = (*Platform)(nil)
 	_ chat.Streamer   = (*Platform)(nil)
 	_ chat.GroupMaker = (*Platform)(nil)
+	_ chat.Downloader = (*Platform)(nil)
 )
 
 // New checks the options. Nothing is sent before Run.

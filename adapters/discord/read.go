@@ -36,11 +36,7 @@ func (p *Platform) said(ctx context.Context, place chat.Place, m message) (chat.
 		said.From, err = p.people.person(ctx, place.Workspace, m.Author, m.Member)
 	}
 
-	bodies := []body{m.body}
-	for _, forwarded := range m.Forwarded {
-		bodies = append(bodies, forwarded.Message)
-	}
-	for _, b := range bodies {
+	for _, b := range m.bodies() {
 		for _, passage := range b.passages() {
 			if r.text.Len() > 0 {
 				r.text.WriteByte('\n')
@@ -49,6 +45,7 @@ func (p *Platform) said(ctx context.Context, place chat.Place, m message) (chat.
 		}
 		for _, a := range b.Attachments {
 			said.Files = append(said.Files, a.Filename)
+			said.Attachments = append(said.Attachments, a.on(m))
 		}
 	}
 	said.Text, said.Mentions = r.text.String(), r.mentions

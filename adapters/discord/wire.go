@@ -2,6 +2,7 @@ package discord
 
 import (
 	"cmp"
+	"encoding/json"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -94,9 +95,24 @@ type body struct {
 	Content     string                   `json:"content"`
 	Embeds      []discordgo.MessageEmbed `json:"embeds"`
 	Components  []component              `json:"components"`
-	Attachments []struct {
-		Filename string `json:"filename"`
-	} `json:"attachments"`
+	Attachments []attachment             `json:"attachments"`
+}
+
+type attachment struct {
+	ID        json.Number `json:"id"` // a string from Discord, and an index in our own uploads
+	Filename  string      `json:"filename"`
+	MediaType string      `json:"content_type"`
+	Size      int64       `json:"size"`
+	URL       string      `json:"url"` // signed, and soon out of date
+}
+
+// bodies lists a message's own content, and then what it forwards.
+func (m message) bodies() []body {
+	bodies := []body{m.body}
+	for _, forwarded := range m.Forwarded {
+		bodies = append(bodies, forwarded.Message)
+	}
+	return bodies
 }
 
 // component is a node of any type, those that Discord has yet to invent included.

@@ -16,7 +16,7 @@ const maxCommands = 50
 // docs/slack.md says what each scope is for.
 var (
 	botScopes = []string{
-		"channels:history", "chat:write", personaScope, "commands", "files:write",
+		"channels:history", "chat:write", personaScope, "commands", "files:read", "files:write",
 		"groups:history", "im:history", "mpim:history", "usergroups:read", "users:read",
 	}
 	botEvents = []string{"message.channels", "message.groups", "message.im", "message.mpim"}

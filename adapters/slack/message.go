@@ -23,10 +23,8 @@ type message struct {
 	Text        string       `json:"text"`
 	Blocks      []node       `json:"blocks"`
 	Attachments []attachment `json:"attachments"`
-	Files       []struct {
-		Name string `json:"name"`
-	} `json:"files"`
-	Metadata struct {
+	Files       []sharedFile `json:"files"`
+	Metadata    struct {
 		Type    string `json:"event_type"`
 		Payload struct {
 			Key string `json:"key"`

@@ -48,8 +48,9 @@ type Platform struct {
 }
 
 var (
-	_ chat.Platform = (*Platform)(nil)
-	_ chat.Streamer = (*Platform)(nil)
+	_ chat.Platform   = (*Platform)(nil)
+	_ chat.Streamer   = (*Platform)(nil)
+	_ chat.Downloader = (*Platform)(nil)
 )
 
 // New checks the options. It makes no request.

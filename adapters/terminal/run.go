@@ -14,7 +14,7 @@ import (
 var errQuit = errors.New("the person quit")
 
 // Run passes on what is typed until ctx or the input ends, or the person types
-// /quit or /exit. Any command is passed on, offered or not. A read that is
+// /quit or /exit. Any command but /attach is passed on, offered or not. A read that is
 // under way cannot be interrupted, so its goroutine lasts until In yields.
 func (p *Platform) Run(ctx context.Context, _ []chat.CommandSpec, handler chat.Handler) error {
 	keyboard, release, err := p.openKeyboard()
@@ -51,7 +51,9 @@ func (c conversation) next(ctx context.Context) error {
 	if err != nil || text == "" {
 		return err
 	}
-	if name, rest, ok := parseCommand(text); ok {
+	if name, rest, ok := parseCommand(text); name == "attach" {
+		return c.attach(rest)
+	} else if ok {
 		return c.send(ctx, chat.Command{Origin: c.origin(), ID: c.newID(), Name: name, Text: rest, Mentions: botMentions(rest)})
 	}
 	if button, ok := c.press(text); ok {
@@ -60,7 +62,11 @@ func (c conversation) next(ctx context.Context) error {
 		}
 		return c.send(ctx, chat.Click{Origin: c.origin(), ID: c.newID(), Action: button.Action})
 	}
-	return c.send(ctx, chat.Said{Origin: c.origin(), ID: chat.MessageID(c.newID()), At: time.Now(), Text: text, Mentions: botMentions(text)})
+	said := chat.Said{Origin: c.origin(), ID: chat.MessageID(c.newID()), At: time.Now(), Text: text, Mentions: botMentions(text), Attachments: c.takeAttachments()}
+	for _, attachment := range said.Attachments {
+		said.Files = append(said.Files, attachment.Name)
+	}
+	return c.send(ctx, said)
 }
 
 func (c conversation) press(typed string) (chat.Button, bool) {

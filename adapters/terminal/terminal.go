@@ -3,6 +3,7 @@
 //
 // A line is a message, "/name text" is a command, and a backslash at the end
 // continues a line. Buttons are numbered, and typing a number presses one.
+// "/attach PATH" adds a file to the next message.
 package terminal
 
 import (
@@ -39,7 +40,7 @@ type Options struct {
 	Settle func(context.Context)
 }
 
-// Platform is a [chat.Platform] and a [chat.Streamer].
+// Platform is a [chat.Platform], a [chat.Streamer] and a [chat.Downloader].
 type Platform struct {
 	options Options
 	words   words
@@ -51,14 +52,16 @@ type Platform struct {
 	out     io.Writer      // the line editor, while there is one
 	last    chat.MessageID // whose lines are lowest on the screen, if anyone's
 	choices choices
+	pending []chat.Attachment // for the next message
 	cards   map[chat.MessageID]card
 	drafts  map[chat.MessageID][]string // the lines shown so far
 	posted  map[string]chat.Receipt     // by Post.Key
 }
 
 var (
-	_ chat.Platform = (*Platform)(nil)
-	_ chat.Streamer = (*Platform)(nil)
+	_ chat.Platform   = (*Platform)(nil)
+	_ chat.Streamer   = (*Platform)(nil)
+	_ chat.Downloader = (*Platform)(nil)
 )
 
 // New returns a platform that reads nothing until it is run.

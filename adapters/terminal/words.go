@@ -10,6 +10,10 @@ type words struct {
 	notSaved                       string // takes a file's name and an error
 	notHandled                     string
 
+	howToAttach string
+	attached    string // takes a file's name
+	notAttached string // takes a path
+
 	howToCancel, cancelled        string
 	enterKeeps, enterKeepsOrClear string
 	enterSkips, canContinue       string
@@ -24,6 +28,10 @@ var english = words{
 	saved:       "Saved: %s",
 	notSaved:    "Could not save %s: %v",
 	notHandled:  "That did not go through. Please try again.",
+
+	howToAttach: "Type /attach and the path of a file.",
+	attached:    "%s will go with your next message.",
+	notAttached: "There is no readable file at %s.",
 
 	howToCancel:       "Type /cancel to leave this form.",
 	cancelled:         "Cancelled.",
@@ -43,6 +51,10 @@ var chinese = words{
 	saved:       "已保存：%s",
 	notSaved:    "无法保存 %s：%v",
 	notHandled:  "操作未成功，请重试。",
+
+	howToAttach: "请输入 /attach 和文件路径。",
+	attached:    "%s 将随下一条消息发送。",
+	notAttached: "%s 不是可读取的文件。",
 
 	howToCancel:       "输入 /cancel 可退出此表单。",
 	cancelled:         "已取消。",

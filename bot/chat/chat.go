@@ -121,3 +121,11 @@ type GroupMaker interface {
 	// permissions. It fails as [Forbidden] if Convene may not.
 	MakeGroup(ctx context.Context, workspace, name string) (GroupID, error)
 }
+
+// Downloader is a Platform that can fetch the files that people attach.
+type Downloader interface {
+	// Download returns a file of up to limit bytes, and [ErrTooLarge] for a
+	// longer one. It fails as [Gone] if the file was deleted, and as
+	// [Forbidden] if Convene may not read it. It is safe to repeat.
+	Download(ctx context.Context, attachment Attachment, limit int64) ([]byte, error)
+}

@@ -18,6 +18,9 @@ const (
 	Forbidden                  // the token, the permissions or the destination rule it out
 )
 
+// ErrTooLarge is a [Downloader]'s answer for a file that is over the limit.
+var ErrTooLarge error = &Error{Failure: Rejected, Err: errors.New("the file is too large")}
+
 // Error is a failed call to a platform. Its text holds no secret.
 type Error struct {
 	Failure    Failure

@@ -65,6 +65,16 @@ type Said struct {
 	Text     string
 	Mentions []Mention
 	Files    []string // the names of attached files
+
+	Attachments []Attachment
+}
+
+// Attachment is a file on someone's message. A [Downloader] gets its content.
+type Attachment struct {
+	Name      string `json:"name"`
+	MediaType string `json:"media_type,omitempty"` // as the platform has it, so perhaps wrong
+	Size      int64  `json:"size,omitempty"`
+	Ref       string `json:"ref,omitempty"` // the adapter's own note of where it is; it holds no secret and does not expire
 }
 
 // Mention is a span of text that the platform resolved to someone.

@@ -34,6 +34,8 @@ type Stage interface {
 	// Say posts text as typed; mentions in it come from Mention and Group.
 	// With no connection open, only the history keeps it.
 	Say(who Actor, where chat.Place, text string) chat.MessageID
+	// Share is Say with files attached.
+	Share(who Actor, where chat.Place, text string, files ...chat.File) chat.MessageID
 	// Alert has Monitor post a message whose words are all in an attachment or embed.
 	Alert(where chat.Place, text string) chat.MessageID
 	Rewrite(where chat.Place, id chat.MessageID, text string)

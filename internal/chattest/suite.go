@@ -62,6 +62,7 @@ func Run(t *testing.T, open func(t *testing.T) (chat.Platform, Stage)) {
 		{"StreamOverflow", streamOverflow},
 		{"StreamDiscarded", streamDiscarded},
 		{"MakeGroup", makeGroup},
+		{"Download", download},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

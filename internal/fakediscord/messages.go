@@ -41,8 +41,11 @@ type message struct {
 }
 
 type attachment struct {
-	ID       string `json:"id"`
-	Filename string `json:"filename"`
+	ID        string `json:"id"`
+	Filename  string `json:"filename"`
+	MediaType string `json:"content_type"`
+	Size      int    `json:"size"`
+	URL       string `json:"url"`
 
 	data string
 }
@@ -132,7 +135,7 @@ func (s *Server) apply(m *message, d draft) error {
 		next.Attachments = nil
 	}
 	for _, f := range d.files {
-		next.Attachments = append(next.Attachments, attachment{s.newID(), f.name, f.data})
+		next.Attachments = append(next.Attachments, s.newAttachment(f))
 	}
 
 	allowed := cmp.Or(d.AllowedMentions, &allowedMentions{Parse: []string{"users", "roles", "everyone"}})

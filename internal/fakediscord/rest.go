@@ -52,6 +52,7 @@ func (s *Server) routes() http.Handler {
 		method, path, _ := strings.Cut(pattern, " ")
 		mux.Handle(method+" "+apiRoot+path, s.serve(e))
 	}
+	mux.HandleFunc("GET /attachments/{attachment}", s.serveAttachment)
 	mux.HandleFunc("GET /gateway/", s.serveGateway)
 	mux.Handle("/", s.serve(func(*request) (any, error) {
 		return nil, &refusal{status: http.StatusNotFound, Message: "no such route", fault: true}

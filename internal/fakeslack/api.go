@@ -46,7 +46,7 @@ var methods = map[string]method{
 
 func allScopes() []string {
 	return []string{
-		"chat:write", personaScope, "commands", "files:write", "users:read", "usergroups:read",
+		"chat:write", personaScope, "commands", "files:read", "files:write", "users:read", "usergroups:read",
 		"channels:history", "groups:history", "im:history", "mpim:history",
 	}
 }

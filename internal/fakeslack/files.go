@@ -5,14 +5,17 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 )
 
 type upload struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	Size int    `json:"size"`
-	data []byte
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Size      int    `json:"size"`
+	MediaType string `json:"mimetype,omitempty"`
+	URL       string `json:"url_private,omitempty"`
+	data      []byte
 }
 
 func (s *Server) beginUpload(args url.Values) (object, *refusal) {
@@ -67,4 +70,24 @@ func (s *Server) completeUpload(args url.Values) (object, *refusal) {
 	}
 	s.add(m)
 	return object{"files": m.files}, nil
+}
+
+// serveDownload refuses as Slack does: with a sign-in page, under status 200.
+func (s *Server) serveDownload(w http.ResponseWriter, r *http.Request) {
+	defer s.lock()()
+	if r.Header.Get("Authorization") != "Bearer "+BotToken || !slices.Contains(s.scopes, "files:read") {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		fmt.Fprint(w, "<!DOCTYPE html><title>Sign in</title>")
+		return
+	}
+	for _, m := range s.messages {
+		for _, file := range m.files {
+			if file.ID == r.PathValue("file") {
+				w.Header().Set("Content-Type", file.MediaType)
+				_, _ = w.Write(file.data) // the client may have had enough
+				return
+			}
+		}
+	}
+	http.NotFound(w, r)
 }

@@ -1,6 +1,7 @@
 package fakeslack
 
 import (
+	"net/http"
 	"regexp"
 
 	"github.com/convene/convene/bot/chat"
@@ -23,6 +24,21 @@ func typed(text string) string {
 // Say implements [chattest.Stage].
 func (s *Server) Say(who chattest.Actor, where chat.Place, text string) chat.MessageID {
 	return s.speak(where, &message{author: who, text: typed(text)})
+}
+
+// Share implements [chattest.Stage].
+func (s *Server) Share(who chattest.Actor, where chat.Place, text string, files ...chat.File) chat.MessageID {
+	m := &message{author: who, text: typed(text)}
+	unlock := s.lock()
+	for _, file := range files {
+		id := s.newID("F")
+		m.files = append(m.files, &upload{
+			ID: id, Name: file.Name, Size: len(file.Data), data: file.Data,
+			MediaType: http.DetectContentType(file.Data), URL: s.web.URL + "/files-pri/" + id,
+		})
+	}
+	unlock()
+	return s.speak(where, m)
 }
 
 // Alert implements [chattest.Stage].

@@ -83,6 +83,7 @@ func New(t testing.TB) *Server {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /api/{method}", s.serveAPI)
 	mux.HandleFunc("POST /upload/{file}", s.serveUpload)
+	mux.HandleFunc("GET /files-pri/{file}", s.serveDownload)
 	mux.HandleFunc("POST /respond/{trigger}", s.serveResponseURL)
 	mux.HandleFunc("GET /socket", s.serveSocket)
 	s.web = httptest.NewServer(mux)

@@ -1,0 +1,34 @@
+package slack_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/internal/chattest"
+)
+
+func TestTheTokenStaysWithSlack(t *testing.T) {
+	r := newRig(t).run()
+	stranger := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a stranger was asked") }))
+	defer stranger.Close()
+	r.raise(fmt.Sprintf(`"subtype":"file_share","user":"U0ALICE","files":[
+		{"name":"a","url_private":%q}, {"name":"b","is_external":true,"url_private":%q}, {"id":"F1"}]`, stranger.URL, r.server.APIURL()+"auth.test"))
+	attachments := r.heard(someTS).Attachments
+	equal(t, "attachments", len(attachments), 3)
+	for _, attachment := range attachments {
+		_, err := r.platform.Download(t.Context(), attachment, 100)
+		r.failsAs(err, chat.Forbidden)
+	}
+}
+
+func TestASignInPageIsNotTheFile(t *testing.T) {
+	r := newRig(t).run()
+	said := r.heard(r.server.Share(chattest.Alice, r.server.Channel(), "", chat.File{Name: "a.html", Data: []byte("<html>mine")}))
+	r.server.Revoke("files:read")
+	_, err := r.platform.Download(t.Context(), said.Attachments[0], 100)
+	r.failsAs(err, chat.Forbidden)
+	contains(t, err.Error(), "files:read")
+}
