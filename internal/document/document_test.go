@@ -83,16 +83,17 @@ func stream(entries, content string) string {
 	return fmt.Sprintf("<<%s/Length %d>>\nstream\n%s\nendstream", entries, len(content), content)
 }
 
-// pdfOf makes one page, with a Latin font, a Chinese one and a form.
+// pdfOf makes one page, with a form and fonts of several kinds.
 func pdfOf(content, trailer string) string {
 	objects := []string{
 		"<</Type/Catalog/Pages 2 0 R>>",
 		"<</Type/Pages/Kids[3 0 R]/Count 1>>",
 		"<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</XObject<</Form 6 0 R>>/Font<<" +
+			"/Own<</Subtype/Type3/Encoding<</Differences[3/g3/g4]>>/ToUnicode 5 0 R>>/Mute<</Subtype/Type0/Encoding/Identity-H>>" +
 			"/Latin<</Subtype/Type1/Encoding/WinAnsiEncoding>>/Han<</Subtype/Type0/Encoding/Identity-H/ToUnicode 5 0 R>>>>>>>>",
 		stream("", content),
 		stream("", "/CIDInit /ProcSet findresource begin 12 dict begin begincmap 1 begincodespacerange <0000> <FFFF> endcodespacerange "+
-			"2 beginbfchar <0001> <4F60> <0002> <597D> endbfchar endcmap end end"),
+			"2 beginbfchar <0001> <4F60> <0002> <597D> endbfchar 2 beginbfrange <03> <04> <0041> <05> <05> [<FB01>] endbfrange endcmap end end"),
 		stream("/Subtype/Form", "BT /Latin 10 Tf 0 20 Td (Footer) Tj ET"),
 	}
 	file, index := "%PDF-2.0\n", "xref\n0 7\n0000000000 65535 f \n"
@@ -109,6 +110,7 @@ func TestPDF(t *testing.T) {
 	const want = "Café menu\nTea\n你好\nFooter"
 	reads(t, "menu", file, want)
 	reads(t, "padded.PDF", "\n\n"+file+strings.Repeat("\x00", 200), want)
+	reads(t, "subset", pdfOf("BT /Own 10 Tf <030405> Tj /Mute 10 Tf <0001> Tj ET", ""), "ABfi\n[Page 1 could not be read in full.]")
 }
 
 func TestFilesThatCannotBeRead(t *testing.T) {
@@ -145,7 +147,7 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 func TestPicture(t *testing.T) {
 	for data, want := range map[string]string{
 		"\x89PNG\r\n\x1a\n": "image/png", "\xff\xd8\xff": "image/jpeg", "GIF89a": "image/gif",
-		"RIFF\x00\x00\x00\x00WEBPVP8 ": "image/webp", "BM": "", "<svg/>": "",
+		"RIFF\x00\x00\x00\x00WEBPVP8X": "image/webp", "BM": "", "<svg/>": "",
 	} {
 		if got, ok := Picture([]byte(data)); got != want || ok != (want != "") {
 			t.Errorf("%q: got %q, %v", data, got, ok)

@@ -26,20 +26,23 @@ func readPDF(data []byte) (string, error) {
 		found, broken bool
 	)
 	for number := 1; number <= file.NumPage(); number++ {
-		page, whole := pageText(file, number)
-		found = found || page != ""
-		if !whole {
-			broken = true
+		sheet := readPage(file, number)
+		page := strings.TrimSpace(sheet.text.String())
+		found, broken = found || page != "", broken || sheet.broken
+		if sheet.broken || sheet.illegible {
 			page += fmt.Sprintf("\n[Page %d could not be read in full.]", number)
 		}
 		if text.WriteString(page + "\n\n"); text.Len() > maxText {
 			return "", errTooMuchText
 		}
 	}
-	if broken && !found || file.NumPage() == 0 {
+	switch {
+	case found:
+		return strings.TrimSpace(text.String()), nil
+	case broken, file.NumPage() == 0:
 		return "", ErrDamaged
 	}
-	return strings.TrimSpace(text.String()), nil
+	return "", nil
 }
 
 // tidyPDF removes what viewers forgive and the library does not: bytes before
@@ -54,79 +57,14 @@ func tidyPDF(data []byte) []byte {
 	return data
 }
 
-// pageText keeps what it read before any fault, which the library reports by panicking.
-func pageText(file *pdf.Reader, number int) (text string, whole bool) {
-	var sheet sheet
-	defer func() {
-		whole = recover() == nil && whole
-		text = strings.TrimSpace(sheet.text.String())
-	}()
+// readPage keeps what it read before any fault, which the library reports by panicking.
+func readPage(file *pdf.Reader, number int) (s *sheet) {
+	s = &sheet{}
+	defer func() { s.broken = recover() != nil || s.broken }()
 	page := file.Page(number)
+	s.broken = page.V.IsNull()
 	if contents := page.V.Key("Contents"); !contents.IsNull() {
-		sheet.draw(contents, page.Resources(), pen{space: identity}, 0)
+		s.draw(contents, page.Resources(), pen{space: identity}, 0)
 	}
-	return "", !page.V.IsNull()
-}
-
-// font turns a string's bytes into text and a width.
-type font struct {
-	encoding     pdf.TextEncoding // nil if the font does not say what its glyphs mean
-	codeBytes    int
-	widths       map[int64]float64 // in thousandths of the font's size
-	defaultWidth float64
-}
-
-func newFont(v pdf.Value) *font {
-	described := pdf.Font{V: v}
-	f := &font{encoding: described.Encoder(), codeBytes: 1, widths: map[int64]float64{}, defaultWidth: 500}
-	if v.Key("Subtype").Name() != "Type0" {
-		scale := 1.0
-		if own := v.Key("FontMatrix"); own.Len() > 0 {
-			scale = 1000 * own.Index(0).Float64()
-		}
-		first := v.Key("FirstChar").Int64()
-		for i, width := range described.Widths() {
-			f.widths[first+int64(i)] = width * scale
-		}
-		return f
-	}
-
-	if v.Key("Encoding").Name() != "UniGB-UCS2-H" && (v.Key("ToUnicode").IsNull() || v.Key("Encoding").Name() != "Identity-H") {
-		f.encoding = nil
-	}
-	glyphs := v.Key("DescendantFonts").Index(0)
-	f.codeBytes, f.defaultWidth = 2, 1000
-	if width := glyphs.Key("DW"); !width.IsNull() {
-		f.defaultWidth = width.Float64()
-	}
-	// W is a series of "first [widths]" and "first last width".
-	for table, i := glyphs.Key("W"), 0; i < table.Len(); i += 2 {
-		first, next := table.Index(i).Int64(), table.Index(i+1)
-		for j := range next.Len() {
-			f.widths[first+int64(j)] = next.Index(j).Float64()
-		}
-		if next.Kind() != pdf.Array {
-			i++
-			for code := first; code <= min(next.Int64(), 0xffff); code++ {
-				f.widths[code] = table.Index(i + 1).Float64()
-			}
-		}
-	}
-	return f
-}
-
-// measure returns a string's width as a multiple of the font's size, and its number of glyphs.
-func (f *font) measure(raw string) (width, glyphs float64) {
-	for ; len(raw) >= f.codeBytes; raw = raw[f.codeBytes:] {
-		code := int64(raw[0])
-		if f.codeBytes == 2 {
-			code = code<<8 | int64(raw[1])
-		}
-		w, ok := f.widths[code]
-		if !ok {
-			w = f.defaultWidth
-		}
-		width, glyphs = width+w/1000, glyphs+1
-	}
-	return width, glyphs
+	return s
 }

@@ -15,8 +15,6 @@ const (
 	lineGap = 0.6
 )
 
-var ligatures = strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "\x00", "", "\ufffd", "")
-
 // matrix is an affine transformation, in PDF's order.
 type matrix [6]float64
 
@@ -49,6 +47,9 @@ func (p *pen) moveLine(x, y float64) {
 type sheet struct {
 	text strings.Builder
 	x, y float64 // where the last text ended
+
+	broken    bool // it could not be read to its end
+	illegible bool // a font does not say what some of its glyphs mean
 }
 
 func (s *sheet) draw(contents, resources pdf.Value, p pen, depth int) {
@@ -118,10 +119,11 @@ func (s *sheet) draw(contents, resources pdf.Value, p pen, depth int) {
 }
 
 func (s *sheet) show(p *pen, raw string) {
-	if raw == "" || p.font == nil || p.font.encoding == nil {
+	if raw == "" || p.font == nil {
 		return
 	}
-	text := ligatures.Replace(p.font.encoding.Decode(raw))
+	text, width, legible := p.font.read(raw)
+	s.illegible = s.illegible || !legible
 	start := p.at.then(p.space)
 	// The gap since the last text, along the writing and across it.
 	dx, dy, unit := start[4]-s.x, start[5]-s.y, (start[0]*start[0]+start[1]*start[1])*p.size
@@ -134,7 +136,7 @@ func (s *sheet) show(p *pen, raw string) {
 	}
 	s.text.WriteString(text)
 
-	width, glyphs := p.font.measure(raw)
+	glyphs := float64(len(raw) / p.font.codeBytes)
 	p.at = shift(width*p.size+glyphs*p.spacing, 0).then(p.at)
 	end := p.at.then(p.space)
 	s.x, s.y = end[4], end[5]
