@@ -35,7 +35,7 @@ chain:
     running: 进行中
     held: 等人决定
     failed: 失败
-    rejected: 已驳回
+    rejected: 已拒绝
     done: 已完成
     skipped: 已跳过
     bypassed: 无需执行

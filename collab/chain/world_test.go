@@ -1,0 +1,84 @@
+package chain_test
+
+import (
+	"encoding/json"
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/collab/chain"
+	"github.com/convene/convene/internal/seeded"
+)
+
+func TestMain(m *testing.M) { seeded.Main(m, 300) }
+
+var (
+	owner  = collab.Actor{Person: collab.Person{ID: "slack:alice", Name: "Alice"}}
+	agents = []string{"Writer", "Editor"}
+)
+
+type fataler interface{ Fatalf(string, ...any) }
+
+// world is a run as the store would keep it.
+type world struct {
+	t       fataler
+	run     *collab.Run
+	outputs map[collab.OutputID]collab.Output
+}
+
+func newWorld(t fataler, c *chain.Chain) *world {
+	return &world{t: t, run: &collab.Run{Owner: owner, Flow: c}, outputs: map[collab.OutputID]collab.Output{}}
+}
+
+func prepare(t fataler, steps ...chain.Step) *chain.Chain {
+	d := chain.Definition{Steps: steps}
+	d.Complete()
+	if problems := d.Check(agents); len(problems) > 0 {
+		t.Fatalf("%+v", problems)
+	}
+	c, err := chain.New(chain.Plan{Definition: d}, "a request", nil)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return c
+}
+
+func (*world) Board() board.Board      { return nil }
+func (*world) BoardAt(int) board.Board { return nil }
+
+func (w *world) Output(id collab.OutputID) collab.Output {
+	output, ok := w.outputs[id]
+	if !ok {
+		w.t.Fatalf("output %d was never kept", id)
+	}
+	return output
+}
+
+func (w *world) chain() *chain.Chain { return w.run.Flow.(*chain.Chain) }
+
+// apply then copies the run through JSON, so that nothing unsaved is relied on.
+func (w *world) apply(action collab.Action) []collab.Effect {
+	step := &collab.Step{Run: w.run, Now: time.Unix(int64(w.run.Serial), 0), Stored: w}
+	if err := action.Apply(step); err != nil {
+		w.t.Fatalf("%+v: %v", action, err)
+	}
+	for _, effect := range step.Effects {
+		if kept, ok := effect.(collab.Kept); ok {
+			w.outputs[kept.ID] = kept.Output
+		}
+	}
+	state, _ := json.Marshal(w.run)
+	flow, _ := json.Marshal(w.run.Flow)
+	w.run = &collab.Run{Flow: &chain.Chain{}}
+	if err := errors.Join(json.Unmarshal(state, w.run), json.Unmarshal(flow, w.run.Flow)); err != nil {
+		w.t.Fatalf("%v", err)
+	}
+	return step.Effects
+}
+
+// answer ends the oldest turn.
+func (w *world) answer(text string) []collab.Effect {
+	return w.apply(collab.EndTurn{Turn: w.run.Turns[0].TurnRef, Outcome: collab.Outcome{Text: text}})
+}
