@@ -26,12 +26,19 @@ func checksum(content payload) string {
 
 // authorOf returns the webhook that wrote a draft, or nil if the bot did.
 func (p *Platform) authorOf(ctx context.Context, place chat.Place, draft chat.Draft) (*webhook, error) {
-	id, _, _ := strings.Cut(draft.Shown, ":")
-	if id == "" {
-		return nil, nil
-	}
 	if err := p.dir.await(ctx); err != nil {
 		return nil, err
+	}
+	id, _, noted := strings.Cut(draft.Shown, ":")
+	if !noted { // of an interrupted turn's draft, only the id is kept
+		var m message
+		if err := p.api.get(ctx, "read a preview", &m, "channels", channelOf(place), "messages", string(draft.ID)); err != nil {
+			return nil, err
+		}
+		id = m.WebhookID
+	}
+	if id == "" {
+		return nil, nil
 	}
 	return p.webhooks.withID(ctx, place.Channel, id)
 }

@@ -31,6 +31,21 @@ func TestAnotherProcessFinishesADraft(t *testing.T) {
 	equal(t, "files", got.Files, map[string]string{"a.md": "a"})
 }
 
+func TestDraftIsKnownByItsIDAlone(t *testing.T) {
+	r := running(t)
+	for _, place := range []chat.Place{r.thread(), r.DM(alice)} {
+		post, draft := r.stream(place, "half")
+		post.Message.Text = "whole"
+		receipt, err := r.platform.Finish(t.Context(), post, chat.Draft{ID: draft.ID})
+		r.must(err)
+		equal(t, "id", receipt.ID, draft.ID)
+		for range 2 {
+			r.must(r.platform.Discard(t.Context(), place, chat.Draft{ID: draft.ID}))
+		}
+		equal(t, "messages", r.Shown(), nil)
+	}
+}
+
 func TestStreamKeepsItsLabel(t *testing.T) {
 	r := running(t)
 	post, draft := r.stream(r.DM(alice), "```go\nhalf")
