@@ -171,6 +171,14 @@ func TestCancellingInterruptsOneTurnOnceCommitted(t *testing.T) {
 	}
 }
 
+func TestSignalDuringAStartIsNoFailure(t *testing.T) {
+	r := fresh(t)
+	signalled, cancel := context.WithCancel(t.Context())
+	cancel()
+	check(t, r.Start(signalled, persistence.Workers{}))
+	check(t, r.Stop(signalled))
+}
+
 func TestStopWaitsForWorkInHand(t *testing.T) {
 	r := fresh(t)
 	turns := newShifts(r)

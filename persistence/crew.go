@@ -37,11 +37,13 @@ type shift struct {
 }
 
 // Start begins to take on work, including what a process that died left undone.
+// Only [Store.Stop] ends it, so a signal during a start is no failure.
 func (s *Store) Start(ctx context.Context, workers Workers) error {
+	ctx = context.WithoutCancel(ctx)
 	c := &s.crew
 	c.mu.Lock()
 	c.workers = workers
-	c.ctx, c.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	c.ctx, c.cancel = context.WithCancel(ctx)
 	c.mu.Unlock()
 
 	if err := s.beat(ctx); err != nil {
@@ -53,7 +55,7 @@ func (s *Store) Start(ctx context.Context, workers Workers) error {
 	if s.shared {
 		c.running.Go(func() { s.watch(c.ctx) })
 	}
-	return s.jobs.Start(context.WithoutCancel(ctx))
+	return s.jobs.Start(ctx)
 }
 
 // Stop lets the work in hand go on until ctx ends, and leaves what remains to
