@@ -59,11 +59,11 @@ func (s shift) annotate(note string) {
 	s.store.commit(func(tx *persistence.Tx) error { return tx.Annotate(s.Claim, quote(note)) })
 }
 
-// resumes checks that a shift takes up a run's first turn, with the note left on it.
-func (s shift) resumes(run collab.RunID, note string) {
+// resumes checks that a shift takes up the turn of run a, with the note left on it.
+func (s shift) resumes(note string) {
 	t := s.store.t
 	t.Helper()
-	equal(t, s.Work, turnOf(run).Work)
+	equal(t, s.Work, turnOf("a").Work)
 	equal(t, s.Resumed, true)
 	equal(t, string(s.Note), string(quote(note)))
 }
@@ -146,7 +146,7 @@ func TestWorkIsTriedAgainAfterAFailureOrAPanic(t *testing.T) {
 		turn.annotate(note)
 		turn.end <- end
 		turn = turns.next()
-		turn.resumes("a", note)
+		turn.resumes(note)
 	}
 }
 
@@ -163,7 +163,7 @@ func TestCancellingInterruptsOneTurnOnceCommitted(t *testing.T) {
 	r.commit(func(tx *persistence.Tx) error { return tx.CancelTurn("a", firstTurn) })
 	receive(t, turn.interrupted)
 	// It is called again, to clear up and release the claim.
-	turns.next().resumes("a", "a preview")
+	turns.next().resumes("a preview")
 	select {
 	case <-spared.interrupted:
 		t.Error("another turn was interrupted")
@@ -205,7 +205,7 @@ func TestWorkIsResumedAfterStop(t *testing.T) {
 	r = r.reopen()
 	receive(t, turn.interrupted)
 	turn = newShifts(r).next()
-	turn.resumes("a", "half done")
+	turn.resumes("half done")
 	turn.finish()
 	r.settle()
 }

@@ -22,9 +22,9 @@ func (r *rig) enqueue(thread collab.ThreadID, subject, text string) (id persiste
 	return id
 }
 
-func (r *rig) revise(subject, text string) {
+func (r *rig) revisePanel(text string) {
 	r.t.Helper()
-	r.commit(func(tx *persistence.Tx) error { return tx.Revise(lane, subject, quote(text)) })
+	r.commit(func(tx *persistence.Tx) error { return tx.Revise(lane, "panel", quote(text)) })
 }
 
 // due gives the text of each item that is due, as last revised.
@@ -69,8 +69,8 @@ func TestRevisionsCollapseIntoTheLast(t *testing.T) {
 	equal(t, r.due(lane), nil)
 
 	r.enqueue(lane, "gate", "Approve?")
-	r.revise("panel", "10%")
-	r.revise("panel", "20%")
+	r.revisePanel("10%")
+	r.revisePanel("20%")
 	equal(t, r.due(lane), []string{"20%", "Approve?"})
 	r.sent(r.next())
 	equal(t, r.due(lane), []string{"Approve?"})
@@ -80,7 +80,7 @@ func TestRevisionDuringASendIsNotLost(t *testing.T) {
 	r := fresh(t)
 	r.enqueue(lane, "panel", "0%")
 	sending := r.next()
-	r.revise("panel", "10%")
+	r.revisePanel("10%")
 	r.sent(sending)
 	equal(t, r.due(lane), []string{"10%"})
 	equal(t, r.next().PostedAt, noon)
@@ -102,7 +102,7 @@ func TestParkedMessageBlocksNothingAndStaysParked(t *testing.T) {
 	r.enqueue(lane, "", "next")
 	item := r.next()
 	r.commit(func(tx *persistence.Tx) error { return tx.Park(item, "invalid_blocks") })
-	r.revise("panel", "still refused")
+	r.revisePanel("still refused")
 	equal(t, r.due(lane), []string{"next"})
 }
 

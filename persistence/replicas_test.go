@@ -90,7 +90,7 @@ func TestStoppedReplicasWorkIsTakenOver(t *testing.T) {
 	a.stop()
 
 	turn := after.next()
-	turn.resumes("a", "half done")
+	turn.resumes("half done")
 	turn.finish()
 	b.settle()
 }
@@ -109,7 +109,7 @@ func TestSilentReplicaLosesItsWorkAndIsFenced(t *testing.T) {
 
 	check(t, silent.BeatIn(t.Context(), -persistence.Expiry))
 	turn := turns.next()
-	turn.resumes("a", "half done")
+	turn.resumes("half done")
 
 	// It was only slow, and comes back.
 	check(t, silent.BeatIn(t.Context(), 0))
