@@ -65,6 +65,11 @@ linters:
             - github.com/convene/convene/internal/yamlfile
           deny:
             - {pkg: github.com/convene/convene, desc: the bot reaches the outside through its ports}
+        any-adapter:
+          list-mode: lax
+          files: ["**/adapters/**", "!$test"]
+          deny:
+            - {pkg: github.com/convene/convene/persistence, desc: no adapter touches the database}
         platform-adapters:
           list-mode: lax
           files: ["**/adapters/slack/**", "**/adapters/discord/**", "**/adapters/terminal/**", "**/adapters/webchat/**", "!$test"]
