@@ -118,7 +118,7 @@ func inEnglish(refusal collab.Refusal) error {
 
 func explain(problem chain.Problem) error {
 	if match, ok := nearest.Match(problem.Name, problem.Known); ok {
-		return fmt.Errorf("%s; did you mean %q?", problem.Message, match) //nolint:revive // it is a question for a person
+		return fmt.Errorf("%s; did you mean %q?", problem.Message, match)
 	} else if len(problem.Known) > 0 {
 		return fmt.Errorf("%s; choose from %s", problem.Message, strings.Join(problem.Known, ", "))
 	}
