@@ -103,7 +103,7 @@ func (d *Debate) adopt(position string) string {
 
 var (
 	filler   = regexp.MustCompile(`^(?:(?:we should|use|choose|pick|adopt|go with|option|the|an?) |(?:选择|使用|采用|支持) ?)+`)
-	negation = regexp.MustCompile(`\b(?:not|no|never|neither|nor|against|without|avoid|except|drop|dont|cannot|unless)\b|[不非别没无]|反对|放弃`)
+	negation = regexp.MustCompile(`\b(?:not|no|never|neither|nor|but|than|against|without|avoid|except|drop|dont|cannot|unless)\b|[不非别没无]|反对|放弃`)
 	aside    = regexp.MustCompile(`[,;:] |\. | [-–] |[(（，；。—]`)
 )
 

@@ -159,10 +159,10 @@ func (r Record) where(keep func(Entry) bool) (entries []Entry) {
 // Moves lists the changes of position.
 func (r Record) Moves() []Entry { return r.where(func(e Entry) bool { return e.MovedFrom != "" }) }
 
-// Best finds the argument for an option with the highest score, and the later of equals.
+// Best finds the argument that makes the most of an option, and the later of equals.
 func (r Record) Best(option string) (best Entry, found bool) {
 	for _, entry := range r.where(func(e Entry) bool { return optionKey(e.side) == optionKey(option) && e.Prose() != "" }) {
-		if entry.Score.Total >= best.Score.Total {
+		if !found || entry.Score.merit() >= best.Score.merit() {
 			best, found = entry, true
 		}
 	}

@@ -31,6 +31,10 @@ type Score struct {
 	Flags      int `json:"flags,omitempty"`
 }
 
+// merit is the part of a score that rates the case itself. By the total, a bare
+// "that persuades me" could outrank the argument that did the persuading.
+func (s Score) merit() int { return s.Substance + s.Support + s.Invented + s.Flags }
+
 // The formula, which docs/debates.md explains.
 const (
 	ballotPoints    = 20
@@ -73,7 +77,7 @@ func score(a *Argument, prose string) Score {
 		s.Invented = inventedPoints
 	case len(a.Quotes) > 0:
 		s.Engagement = quotePoints
-	case !slices.Contains(a.Faults, NoQuote):
+	case prose != "" && !slices.Contains(a.Faults, NoQuote):
 		s.Engagement = unopposedPoints
 	}
 	if a.MovedBy != 0 {

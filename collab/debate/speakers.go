@@ -115,7 +115,9 @@ func (d *Debate) Mask(text string) string {
 			continue
 		}
 		for _, at := range slices.Backward(wordIndexes(text, speaker.Name)) {
-			text = strings.TrimSuffix(text[:at], "@") + speaker.Label + text[at+len(speaker.Name):]
+			if !strings.HasSuffix(text[:at], labelPrefix) { // an agent may be named "B"
+				text = strings.TrimSuffix(text[:at], "@") + speaker.Label + text[at+len(speaker.Name):]
+			}
 		}
 	}
 	return text

@@ -94,7 +94,7 @@ func (v debateView) quoteMarks(e debate.Entry) (marks []string) {
 }
 
 func (v debateView) flagMarks(e debate.Entry) []string {
-	if !e.Assessed {
+	if !e.Assessed && e.Text != "" {
 		return []string{"❔ " + v.Say("debate.not_assessed")}
 	}
 	return mapped(e.Flags, func(f debate.Finding) string {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -131,10 +132,14 @@ func (v debateView) comparison(r debate.Record) (rows []string) {
 // DebateRecord hands over a debate as it stands, as Markdown and as JSON.
 func (v *View) DebateRecord(scene Scene, d *debate.Debate) (chat.Message, error) {
 	record := d.Record(scene.Run, scene.Records)
-	data, err := json.MarshalIndent(record, "", "  ")
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false) // every blockquote starts with ">"
+	err := encoder.Encode(record)
 	return chat.Message{
 		Text:  v.Fill("debate.record.here", args{"Run": code(string(record.Run))}),
-		Files: []chat.File{v.debateView(scene, d).markdownRecord(record), {Name: recordName(record) + ".json", Data: append(data, '\n')}},
+		Files: []chat.File{v.debateView(scene, d).markdownRecord(record), {Name: recordName(record) + ".json", Data: data.Bytes()}},
 	}, err
 }
 

@@ -1,0 +1,141 @@
+package debate_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/collab/debate"
+)
+
+// TestMain fixes the seed. Pass -rapid.seed and -rapid.checks to look further.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+type failer interface {
+	Helper()
+	Fatalf(string, ...any)
+}
+
+// hall holds a debate with no database. Its judge finds nothing, at no cost.
+type hall struct {
+	*debate.Debate
+	t       failer
+	run     *collab.Run
+	outputs map[collab.OutputID]collab.Output
+	result  string
+}
+
+func (*hall) Board() board.Board                        { return nil }
+func (*hall) BoardAt(int) board.Board                   { return nil }
+func (h *hall) Output(id collab.OutputID) collab.Output { return h.outputs[id] }
+
+var alice = collab.Actor{Person: collab.Person{ID: "slack:alice", Name: "Alice"}}
+
+func named(names ...string) (speakers []debate.Speaker) {
+	for _, name := range names {
+		speakers = append(speakers, debate.Speaker{Name: name})
+	}
+	return speakers
+}
+
+func open(t failer, options []string, speakers []debate.Speaker, settings debate.Settings) *hall {
+	t.Helper()
+	d, err := debate.New("What now", options, speakers, settings)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	h := &hall{Debate: d, t: t, run: &collab.Run{ID: "a2bcde", Owner: alice, Flow: d}, outputs: map[collab.OutputID]collab.Output{}}
+	h.must(collab.Begin{})
+	return h
+}
+
+// pair opens a debate in which Ada speaks before Ben.
+func pair(t failer, options ...string) *hall {
+	t.Helper()
+	return open(t, options, []debate.Speaker{{Name: "Ada", Role: "researcher"}, {Name: "Ben", Role: "tester"}}, debate.Settings{Order: debate.ByRole})
+}
+
+func (h *hall) apply(action collab.Action) error {
+	step := &collab.Step{Run: h.run, Stored: h}
+	if err := action.Apply(step); err != nil {
+		return err
+	}
+	for _, effect := range step.Effects {
+		switch e := effect.(type) {
+		case collab.Kept:
+			h.outputs[e.ID] = e.Output
+		case collab.RunEnded:
+			h.result = e.Result
+		}
+	}
+	return nil
+}
+
+// must also puts the state through JSON, as the database does between steps.
+func (h *hall) must(action collab.Action) {
+	h.t.Helper()
+	if err := h.apply(action); err != nil {
+		h.t.Fatalf("%T: %v", action, err)
+	}
+	state, err := json.Marshal(h.Debate)
+	if h.Debate = new(debate.Debate); err != nil || json.Unmarshal(state, h.Debate) != nil {
+		h.t.Fatalf("the state does not survive JSON: %v", err)
+	}
+	h.run.Flow = h.Debate
+}
+
+func (h *hall) turnOf(speaker string) (collab.Turn, bool) {
+	for _, turn := range h.run.Turns {
+		if turn.Agent == speaker {
+			return turn, true
+		}
+	}
+	return collab.Turn{}, false
+}
+
+func (h *hall) end(speaker string, outcome collab.Outcome) {
+	h.t.Helper()
+	turn, ok := h.turnOf(speaker)
+	if !ok {
+		h.t.Fatalf("it is not %s's turn: %+v", speaker, h.run.Turns)
+	}
+	h.must(collab.EndTurn{Turn: turn.TurnRef, Outcome: outcome})
+	if judge, ok := h.turnOf(""); ok {
+		h.must(collab.EndTurn{Turn: judge.TurnRef, Outcome: collab.Outcome{Text: `{"flags": []}`}})
+	}
+}
+
+// say answers, and answers the same if it is sent back. It returns the turn as recorded.
+func (h *hall) say(speaker, text string) debate.Entry {
+	h.t.Helper()
+	turn, _ := h.turnOf(speaker)
+	for h.end(speaker, collab.Outcome{Text: text}); h.Argument(turn).Stage == debate.Writing; {
+		h.end(speaker, collab.Outcome{Text: text})
+	}
+	return h.entry(turn)
+}
+
+func (h *hall) entry(turn collab.Turn) debate.Entry {
+	a := h.Argument(turn)
+	for _, entry := range h.Record(h.run, h).Rounds[a.Round-1].Turns {
+		if entry.Speaker == a.Speaker {
+			return entry
+		}
+	}
+	return debate.Entry{}
+}
+
+func voting(words, position string) string {
+	return fmt.Sprintf("%s\n\nPosition: %s\nConfidence: 70", words, position)
+}
