@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,11 +101,12 @@ func (v debateView) byline(e debate.Entry) string {
 	return v.Fill(id, args{"Name": Literal(e.Speaker), "Round": e.Round})
 }
 
-var emphasis = strings.NewReplacer("**", "", "`", "")
+// markup matches the marks of headings, code and emphasis, but not snake_case or 2 * 3.
+var markup = regexp.MustCompile("(?m)^#+ |`|\\*\\*|\\b_|_\\b|\\B\\*\\b|\\b\\*\\B")
 
 // gist is the start of an argument as plain text, since Markdown cut short can spill.
 func gist(e debate.Entry) string {
-	if prose := oneLine(emphasis.Replace(e.Prose())); prose != "" {
+	if prose := oneLine(markup.ReplaceAllString(e.Prose(), "")); prose != "" {
 		return quote(clip(prose, gistLimit))
 	}
 	return ""
