@@ -63,14 +63,13 @@ func (s shift) annotate(note string) {
 func (s shift) resumes(note string) {
 	t := s.store.t
 	t.Helper()
-	equal(t, s.Work, turnOf("a").Work)
+	equal(t, s.Work, turnOfA.Work)
 	equal(t, s.Resumed, true)
 	equal(t, string(s.Note), string(quote(note)))
 }
 
-func turnOf(run collab.RunID) persistence.Claim {
-	return persistence.Claim{Work: persistence.Work{Format: 1, Thread: newRun(run).Thread, Run: run, Turn: firstTurn}}
-}
+// turnOfA is what startTurn claims for run a.
+var turnOfA = persistence.Claim{Work: persistence.Work{Format: 1, Thread: newRun("a").Thread, Run: "a", Turn: firstTurn}}
 
 func (r *rig) startTurn(run collab.RunID) {
 	r.t.Helper()
@@ -100,7 +99,7 @@ func TestWorkStartsAfterTheCommitAndNeverAfterARollback(t *testing.T) {
 	})
 
 	turn := turns.next()
-	equal(t, turn.Work, turnOf("a").Work)
+	equal(t, turn.Work, turnOfA.Work)
 	equal(t, turn.Resumed, false)
 	check(t, r.Owns(t.Context(), turn.Claim))
 	equal(t, r.pending(), 1)
@@ -232,12 +231,12 @@ func TestClaimOfAnEarlierProcessIsNotOurs(t *testing.T) {
 	r := fresh(t)
 	r.startTurn("a")
 	r = r.reopen()
-	r.fenced(turnOf("a"))
+	r.fenced(turnOfA)
 
 	// Nor is it while a job that will give it an owner is queued.
 	check(t, r.BeatIn(t.Context(), 0))
 	check(t, r.Reap(t.Context()))
-	r.fenced(turnOf("a"))
+	r.fenced(turnOfA)
 }
 
 func TestReminderComesWhenDueAndAfterARestart(t *testing.T) {

@@ -99,13 +99,13 @@ func TestSilentReplicaLosesItsWorkAndIsFenced(t *testing.T) {
 	silent, b := replicas(t)
 	check(t, silent.BeatIn(t.Context(), time.Hour))
 	silent.startTurn("a")
-	silent.commit(func(tx *persistence.Tx) error { return tx.Annotate(turnOf("a"), quote("half done")) })
+	silent.commit(func(tx *persistence.Tx) error { return tx.Annotate(turnOfA, quote("half done")) })
 
 	// While it counts as alive, neither starting nor claiming takes its work.
 	turns := newShifts(b)
 	b.startTurn("a")
-	check(t, silent.Owns(t.Context(), turnOf("a")))
-	b.fenced(turnOf("a"))
+	check(t, silent.Owns(t.Context(), turnOfA))
+	b.fenced(turnOfA)
 
 	check(t, silent.BeatIn(t.Context(), -persistence.Expiry))
 	turn := turns.next()
@@ -113,7 +113,7 @@ func TestSilentReplicaLosesItsWorkAndIsFenced(t *testing.T) {
 
 	// It was only slow, and comes back.
 	check(t, silent.BeatIn(t.Context(), 0))
-	silent.fenced(turnOf("a"))
+	silent.fenced(turnOfA)
 	turn.finish()
 	b.settle()
 }
