@@ -49,6 +49,13 @@ models:
   #   silence: 3m                   # the longest wait for the next part of an answer
   #   temperature: 0.7              # not sent by default; not for anthropic
   #   use_max_completion_tokens: false  # true for OpenAI's reasoning models over chat
+  #   vision: false                 # true if it can see pictures
+  #   concurrency: 4                # calls at once; no limit by default
+  #   fallback: hosted              # another entry, asked when this one fails
+  #   prices:                       # dollars for a million tokens, to show cost
+  #     input: 0.5
+  #     cached: 0.05
+  #     output: 2
 
   # gateway:
   #   api: anthropic
@@ -69,6 +76,7 @@ models:
 #     emoji: ✍️                     # shown as its picture, or by its name
 #     avatar_url: https://example.com/writer.png
 #     mentions: [slack:S0123, discord:4567]  # user groups and roles that address it
+#     tools: [web_fetch, knowledge, memory, skills, files, notes]  # see docs/tools.md
 
 # A folder of your own cards. By default ./cards is used, if it exists.
 # cards: cards
@@ -80,6 +88,50 @@ models:
 # A folder of your own workflows. By default ./workflows is used, if it exists.
 # See docs/workflows.md.
 # workflows: ""                     # or a path, such as team/flows
+
+# A folder of your own skills. By default ./skills is used, if it exists.
+# skills: skills
+
+# Folders of documents that agents with the knowledge tool can search.
+# knowledge: [handbook]
+
+# The service behind web_search.
+# search:
+#   provider: searxng               # or brave or tavily, which need api_key
+#   url: http://localhost:8888
+
+# Limits on web_fetch.
+# fetch:
+#   allow: [wiki.internal, 10.1.0.0/16]  # private hosts and ranges that it may reach
+#   max_bytes: 10485760
+#   timeout: 30s
+
+# The OpenAI-compatible service behind generate_image.
+# images:
+#   base_url: https://api.openai.com/v1
+#   api_key: ${OPENAI_API_KEY}
+#   model: gpt-image-1
+
+# MCP servers. An agent gets all of a server's tools by listing its name.
+# mcp:
+#   notes:
+#     command: [notes-server, --stdio]  # run without a shell
+#     env: {NOTES_DIR: /srv/notes}  # it gets none of Convene's own secrets
+#     trust: [search_notes]         # tools that need no consent; ["*"] for all
+#     timeout: 2m                   # for one call
+#   tracker:
+#     url: https://tracker.example.com/mcp
+#     headers: {Authorization: "Bearer ${GATEWAY_KEY}"}
+
+# Tokens for outside agents, which work on projects through /mcp.
+# tokens:
+#   - name: Coder
+#     token: ${CODER_TOKEN}         # at least 20 characters
+#     rooms: [slack:C0123]
+
+budget:
+  run_tokens: 500000                # for one run with its children; 0 for no cap
+  day_tokens: 5000000               # for all runs in a day, in UTC; 0 for no cap
 
 gates:
   quorum: 1                         # approvals per gate; above 1, list that many approvers

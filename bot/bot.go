@@ -14,17 +14,17 @@ import (
 
 	"github.com/convene/convene/bot/agent"
 	"github.com/convene/convene/bot/chat"
-	"github.com/convene/convene/bot/internal/cards"
+	"github.com/convene/convene/bot/internal/attachments"
+	"github.com/convene/convene/bot/internal/budget"
 	"github.com/convene/convene/bot/internal/command"
 	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/bot/internal/knowledge"
 	"github.com/convene/convene/bot/internal/runner"
-	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/bot/internal/tools"
 	"github.com/convene/convene/bot/internal/transcript"
 	"github.com/convene/convene/bot/internal/turn"
 	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/bot/internal/words"
-	"github.com/convene/convene/bot/internal/workflows"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/debate"
 	"github.com/convene/convene/persistence"
@@ -47,6 +47,13 @@ type Options struct {
 	Chains    map[string]Chain // by name
 	Workflows string           // a folder of the team's own workflows, if any
 
+	Toolsets  map[string]agent.Toolset // by the names in Agent.Tools
+	Skills    string                   // a folder of the team's own skills, if any
+	Knowledge []string                 // folders of documents
+	Personas  Personas
+	Budget    Budget
+	Tokens    []Token
+
 	// Drain is how long work in hand may go on once Run's context has ended.
 	// What is left resumes at the next start.
 	Drain time.Duration
@@ -54,31 +61,15 @@ type Options struct {
 	beat time.Duration // the first pause after a failure; tests shorten it
 }
 
-// Model is a language model, and how much it can read.
-type Model struct {
-	agent.Model
-	Name          string // as people are shown it
-	ContextTokens int
-}
-
-// Agent is a named persona. An empty Persona or Emoji is that of the built-in
-// agent with the same role.
-type Agent struct {
-	Name, Role, Persona string
-	Emoji, AvatarURL    string
-	Groups              []chat.GroupID // mentions of these address the agent
-	Model               Model
-}
-
 // Bot is a team of agents on one or more platforms.
 type Bot struct {
+	library
 	store      *persistence.Store
 	platforms  map[string]chat.Platform
 	log        *slog.Logger
 	access     Access
 	drain      time.Duration
-	cards      cards.Deck
-	workflows  workflows.Library
+	tokens     []Token
 	debates    debate.Settings
 	view       *view.View
 	runner     *runner.Runner
@@ -98,38 +89,30 @@ func New(o Options) (*Bot, error) {
 	if err != nil {
 		return nil, err
 	}
-	deck, err := cards.Load(o.Cards)
+	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, tokens: o.Tokens, debates: o.Debate}
+	if err := b.open(o, agents); err != nil {
+		return nil, err
+	}
+	documents, err := knowledge.New(o.Store, o.Knowledge, o.Log)
 	if err != nil {
 		return nil, err
 	}
-	library, err := o.library(agents)
-	if err != nil {
-		return nil, err
-	}
-	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, cards: deck, workflows: library, debates: o.Debate}
 	for _, platform := range o.Platforms {
 		b.platforms[platform.Traits().Name] = platform
 	}
 	beat := cmp.Or(o.beat, time.Second)
 	b.view = &view.View{Book: book, Team: agents, Policy: o.Gates}
-	b.runner = &runner.Runner{View: b.view}
+	b.runner = &runner.Runner{View: b.view, Caps: budget.Caps(o.Budget)}
 	b.courier = &delivery.Courier{Store: b.store, View: b.view, Platforms: b.platforms, Log: b.log, Beat: beat}
 	b.transcript = &transcript.Keeper{Store: b.store, Platforms: b.platforms, Log: b.log}
 	b.taker = &turn.Taker{
 		Store: b.store, Runner: b.runner, Courier: b.courier, Transcript: b.transcript, Log: b.log, Beat: beat,
-		Tools: &tools.Box{Runner: b.runner, Cards: deck}, Default: team.Model(o.Model),
+		Default: o.Model.forTeam(), Personas: b.personas,
+		Ledger:      &budget.Ledger{Caps: b.runner.Caps, Store: b.store},
+		Attachments: &attachments.Reader{Store: b.store, Platforms: b.platforms, View: b.view, Log: b.log},
+		Tools:       &tools.Box{Runner: b.runner, Cards: b.cards, Skills: b.skills, Knowledge: documents, Toolsets: o.Toolsets, Log: b.log},
 	}
 	return b, nil
-}
-
-func (o Options) team() (team.Team, error) {
-	var configured []team.Agent
-	for _, a := range o.Agents {
-		configured = append(configured, team.Agent{
-			Name: a.Name, Role: a.Role, Persona: a.Persona, Emoji: a.Emoji, AvatarURL: a.AvatarURL, Groups: a.Groups, Model: team.Model(a.Model),
-		})
-	}
-	return team.New(configured, team.Model(o.Model))
 }
 
 // Commands describes the slash commands in a language, for a platform's manifest.
@@ -158,6 +141,12 @@ func (b *Bot) Run(ctx context.Context) error {
 			return platform.Run(connected, command.Specs(b.view.Book), handler{b, platform})
 		})
 	}
+	platforms.Go(func() error {
+		if err := b.taker.Tools.Knowledge.Index(serving); err != nil && serving.Err() == nil {
+			b.log.Error("indexing the knowledge folders", "error", err)
+		}
+		return nil
+	})
 	<-serving.Done()
 	drain := b.drain
 	if ctx.Err() == nil {

@@ -89,7 +89,7 @@ func afterName(text, agent string) string {
 // whatever followed.
 func (r *request) plan(text string) (plan chain.Plan, rest string, err error) {
 	name, rest := command.CutName(text)
-	d, named := r.workflows.Find(name)
+	d, named := r.workflows.Get().Find(name)
 	if !named {
 		if d, rest, err = r.writtenOut(text, name); err != nil {
 			return plan, "", err
@@ -107,10 +107,10 @@ func (r *request) writtenOut(text, name string) (chain.Definition, string, error
 		return d, rest, err
 	}
 	_, isAgent := r.view.Team.Find(d.Steps[0].Agent)
-	if _, isName := r.workflows.Find(d.Steps[0].Agent); isAgent || isName && err != nil {
+	if _, isName := r.workflows.Get().Find(d.Steps[0].Agent); isAgent || isName && err != nil {
 		return d, rest, err
 	}
-	return d, rest, collab.Refusal{Reason: unknownChain, Name: name, Known: r.workflows.Names()}
+	return d, rest, collab.Refusal{Reason: unknownChain, Name: name, Known: r.workflows.Get().Names()}
 }
 
 // cast fills the roles from the room, and spells each agent as the team does.
@@ -186,8 +186,8 @@ func (r *request) unsetChain() error {
 
 func (r *request) listChains() error {
 	var plans []chain.Plan
-	for _, name := range r.workflows.Names() {
-		plans = append(plans, r.cast(r.workflows[name]))
+	for _, name := range r.workflows.Get().Names() {
+		plans = append(plans, r.cast(r.workflows.Get()[name]))
 	}
 	return r.whisper(r.view.Chains(plans, r.settings.Chain))
 }
@@ -198,7 +198,7 @@ func (r *request) showChain(cmd command.Chain) error {
 	if text == "" {
 		return collab.Refusal{Reason: noRoomChain}
 	}
-	if d, named := r.workflows.Find(text); named {
+	if d, named := r.workflows.Get().Find(text); named {
 		return r.whisper(r.view.ChainPlan(r.cast(d)))
 	}
 	plan, _, err := r.plan(text)
@@ -217,7 +217,7 @@ func (b *Bot) chainCandidates(typed string) []string {
 	case !more:
 		return command.ChainVerbs()
 	case slices.Contains([]command.ChainVerb{command.ChainRun, command.ChainSet, command.ChainShow}, command.ChainVerb(verb)) && !strings.Contains(rest, " "):
-		return b.workflows.Names()
+		return b.workflows.Get().Names()
 	}
 	return nil
 }

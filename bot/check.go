@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"github.com/convene/convene/bot/internal/cards"
+	"github.com/convene/convene/bot/internal/skills"
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/bot/internal/workflows"
 	"github.com/convene/convene/internal/yamlfile"
@@ -26,9 +26,10 @@ func Check(o Options, files ...string) (Inventory, error) {
 	if err != nil {
 		return Inventory{}, err
 	}
-	deck, cardsErr := cards.Load(o.Cards)
+	shelf, skillsErr := skills.Load(o.Skills)
+	deck, cardsErr := loadCards(o.Cards, shelf)
 	library, libraryErr := o.library(agents)
-	errs := []error{cardsErr, libraryErr}
+	errs := []error{skillsErr, cardsErr, libraryErr}
 	for _, path := range files {
 		data, err := os.ReadFile(path)
 		if err == nil {

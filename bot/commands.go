@@ -35,7 +35,7 @@ func posts(cmd command.Command) bool {
 	switch cmd := cmd.(type) {
 	case command.Chain:
 		return cmd.Verb != command.ChainList && cmd.Verb != command.ChainHistory
-	case command.Help, command.Agents, command.Cards, command.Runs, command.Stop:
+	case command.Help, command.Agents, command.Cards, command.Runs, command.Stop, command.Spending, command.Memory:
 		return false
 	}
 	return true
@@ -48,7 +48,7 @@ func (r *request) obey(cmd command.Command) error {
 	case command.Agents:
 		return r.whisper(r.view.Agents(r.roster))
 	case command.Cards:
-		return r.whisper(r.view.Cards(r.cards))
+		return r.whisper(r.view.Cards(r.cards.Get()))
 	case command.Runs:
 		return r.listRuns(cmd)
 	case command.Stop:
@@ -71,6 +71,14 @@ func (r *request) obey(cmd command.Command) error {
 		return r.handOver(cmd)
 	case command.Members:
 		return r.setMembers(cmd)
+	case command.Spending:
+		return r.showUsage()
+	case command.Memory:
+		return r.listMemory()
+	case command.Forget:
+		return r.forget(cmd)
+	case command.Knowledge:
+		return r.knowledgeCommand(cmd)
 	case command.Leader:
 		return r.setLeader(cmd)
 	}
@@ -78,7 +86,7 @@ func (r *request) obey(cmd command.Command) error {
 }
 
 func (r *request) collab(cmd command.Collab) error {
-	card, err := r.cards.Find(cmd.Card)
+	card, err := r.cards.Get().Find(cmd.Card)
 	if err != nil {
 		return err
 	}
@@ -106,7 +114,7 @@ func (r *request) listRuns(cmd command.Runs) error {
 		query.WaitsFor = ""
 	}
 	// An answer that others can read must not name other rooms' runs.
-	if r.message != nil && !r.Direct && !r.platform.Traits().Whispers {
+	if !r.answeredPrivately() {
 		query.Room = r.room
 	}
 	runs, err := r.tx.Runs(query)

@@ -20,6 +20,7 @@ const (
 	nothingRunning collab.Reason = "nothing_running"
 	nothingWaiting collab.Reason = "nothing_waiting"
 	severalGates   collab.Reason = "several_gates"
+	needsClick     collab.Reason = "needs_click"
 	gateIsNewer    collab.Reason = "gate_is_newer"
 	replyGone      collab.Reason = "reply_gone"
 	needsPerson    collab.Reason = "needs_person"

@@ -91,6 +91,10 @@ func (p *play) act(direction string) {
 	switch verb {
 	case ":":
 		said := &message{Said: chat.Said{Origin: origin}}
+		rest, files, _ := strings.Cut(rest, " 📎 ")
+		for name := range strings.FieldsSeq(files) {
+			said.Attachments = append(said.Attachments, chat.Attachment{Name: name, Ref: name})
+		}
 		if said.Text, said.Mentions = p.resolve(rest); early {
 			said.At = time.Now().Add(-time.Hour)
 		}

@@ -19,7 +19,7 @@ type record struct {
 }
 
 var (
-	date     = regexp.MustCompile(`\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::[\d.]+)?(?: UTC|Z))?|Today is [^.]+`)
+	date     = regexp.MustCompile(`\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::[\d.]+)?(?: UTC|Z))?|Today is [^.]+|\*\*\d{4}-\d\d-\d\d\*\*`)
 	duration = regexp.MustCompile(`\b\d+(?:\.\d)? ?(?:s\b|秒)`)
 	runAlias = regexp.MustCompile(`RUN\d+`)
 )
@@ -38,6 +38,7 @@ func (p *play) withRunIDs(text string) string {
 
 // steady replaces what differs from one performance to the next.
 func (p *play) steady(text string) string {
+	text = strings.ReplaceAll(text, p.folder, "FOLDER")
 	if p.handler != nil {
 		runs, err := p.store.Read(p.t.Context()).Runs(persistence.RunQuery{})
 		if err != nil {

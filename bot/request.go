@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -25,9 +26,10 @@ type request struct {
 	settings persistence.RoomSettings
 	roster   team.Roster
 
-	message   *chat.Said        // nil for a slash command, a click or a form
-	addresses []command.Address // in the message or the command's text
-	text      string            // that the addresses point into
+	message   *chat.Said            // nil for a slash command, a click or a form
+	addresses []command.Address     // in the message or the command's text
+	text      string                // that the addresses point into
+	readings  []persistence.Reading // of the message's attachments, once a command has needed them
 	response  chat.Response
 }
 
@@ -98,11 +100,13 @@ func (r *request) launch(title string, flow collab.Flow) error {
 	if err != nil {
 		return err
 	}
-	run.Thread = thread.ID
+	if run.Thread = thread.ID; r.message != nil {
+		run.Asked = string(r.message.ID)
+	}
 	if err := r.runner.Start(r.tx, run); err != nil {
 		return err
 	}
-	return r.adviseOnGroups(thread)
+	return cmp.Or(r.adviseOnGroups(thread), r.reportBrokenEdits(thread))
 }
 
 // announce answers for everyone to see.
@@ -112,6 +116,11 @@ func (r *request) announce(message chat.Message) error {
 		return err
 	}
 	return delivery.Say(r.tx, thread.ID, message)
+}
+
+// answeredPrivately reports whether nobody else will read a whisper.
+func (r *request) answeredPrivately() bool {
+	return r.message == nil || r.Direct || r.platform.Traits().Whispers
 }
 
 // whisper answers the person alone where the platform allows, and otherwise in the thread.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +17,7 @@ import (
 // stage is a platform in memory. It outlives the bot, as a real one does.
 type stage struct {
 	traits   chat.Traits
+	folder   string            // of the files that people attach
 	handlers chan chat.Handler // one for each time that the bot connects
 
 	mu       sync.Mutex
@@ -127,6 +130,11 @@ func (s *stage) History(_ context.Context, place chat.Place) ([]chat.Said, error
 		}
 	}
 	return history, nil
+}
+
+func (s *stage) Download(_ context.Context, file chat.Attachment, _ int64) ([]byte, error) {
+	data, err := os.ReadFile(filepath.Join(s.folder, file.Ref))
+	return []byte(unescape(string(data))), err
 }
 
 // groupStage is a stage on which agents can have groups.

@@ -31,7 +31,7 @@ func (h handler) candidates(read persistence.Reader, event chat.Suggest) ([]stri
 	room := collab.Room(event.Place.Room)
 	switch {
 	case event.Option == "card":
-		return h.cards.Names(), nil
+		return h.cards.Get().Names(), nil
 	case event.Option == "with":
 		settings, err := read.Settings(room)
 		return h.view.Team.In(settings).Names(), err

@@ -34,13 +34,14 @@ func (h handler) said(ctx context.Context, said chat.Said) error {
 	if !thread.Joined && !said.Direct && (!addressed || !h.admits(said.Origin)) {
 		return nil
 	}
+	var readings []persistence.Reading
 	handle := func(act func(*request, persistence.Thread) error) error {
 		return h.store.Update(ctx, func(tx *persistence.Tx) error {
 			r, err := h.begin(tx, said.Origin, string(said.ID))
 			if r == nil {
 				return err
 			}
-			r.message, r.text, r.addresses = &said, said.Text, addresses
+			r.message, r.text, r.addresses, r.readings = &said, said.Text, addresses, readings
 			if thread.Joined {
 				if err := tx.AddLine(thread, transcript.LineOf(said)); err != nil {
 					return err
@@ -52,7 +53,10 @@ func (h handler) said(ctx context.Context, said chat.Said) error {
 			return act(r, thread)
 		})
 	}
-	err = handle((*request).hear)
+	if err = handle((*request).hear); errors.Is(err, errNeedsFiles) {
+		readings = h.readAttachments(ctx, said)
+		err = handle((*request).hear)
+	}
 	if explanation, refused := h.view.Refused(err); refused {
 		return handle(func(r *request, _ persistence.Thread) error { return r.whisper(explanation) })
 	}

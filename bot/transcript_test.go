@@ -59,12 +59,14 @@ func TestTranscripts(t *testing.T) {
 // play is one performance of a script.
 type play struct {
 	t        *testing.T
+	folder   string
 	database string
 	options  bot.Options
 	stage    *stage
 	model    *understudy
 	record
 
+	bot     *bot.Bot
 	store   *persistence.Store
 	handler chat.Handler // nil while Convene is down
 	stop    func()
@@ -81,6 +83,10 @@ type setUp struct {
 	Groups        []string // that the workspace already has
 	NoGroups      bool     // Convene may not make any
 	ContextTokens int
+	Vision        bool
+	Prices        bot.Prices
+	Fallback      bool     // the model has a second try, as another model
+	Outside       []string // the stand-in toolsets that are set up
 }
 
 func newPlay(t *testing.T, script *txtar.Archive) *play {
@@ -96,8 +102,8 @@ func newPlay(t *testing.T, script *txtar.Archive) *play {
 			t.Fatal(err)
 		}
 	}
-	p := &play{t: t, database: testdb.New(t), model: newUnderstudy(), forms: map[string]openForm{}, stop: func() {}}
-	p.stage = &stage{traits: chat.Traits{Name: "slack", DMThreads: true, Whispers: true, FormText: 3000}, handlers: make(chan chat.Handler, 1), noGroups: s.NoGroups}
+	p := &play{t: t, folder: folder, database: testdb.New(t), model: newUnderstudy(), forms: map[string]openForm{}, stop: func() {}}
+	p.stage = &stage{traits: chat.Traits{Name: "slack", DMThreads: true, Whispers: true, FormText: 3000}, handlers: make(chan chat.Handler, 1), noGroups: s.NoGroups, folder: folder}
 	s.Platforms = []chat.Platform{p.stage}
 	if s.Platform == "discord" {
 		p.stage.traits, s.Platforms = chat.Traits{Name: "discord", FormText: 4000}, []chat.Platform{groupStage{p.stage}}
@@ -106,7 +112,11 @@ func newPlay(t *testing.T, script *txtar.Archive) *play {
 		p.stage.addGroup(name)
 	}
 	s.Log = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
-	s.Model = bot.Model{Model: p.model, Name: "scripted", ContextTokens: cmp.Or(s.ContextTokens, 32000)}
+	s.Model = bot.Model{Model: p.model, Name: "scripted", ContextTokens: cmp.Or(s.ContextTokens, 32000), Vision: s.Vision, Prices: s.Prices}
+	if s.Fallback {
+		s.Model.Fallback = &bot.Model{Model: p.model, Name: "spare"}
+	}
+	p.setUpTools(&s)
 	p.options = s.WithBeat(time.Millisecond)
 	t.Cleanup(func() { p.stop() })
 	return p
@@ -122,6 +132,7 @@ func (p *play) start() {
 	if err != nil {
 		p.t.Fatal(err)
 	}
+	p.bot = b
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error, 1)
 	go func() { ended <- b.Run(ctx) }()
@@ -230,6 +241,10 @@ func (p *play) direct(direction string) {
 		p.note("│ ", prompt)
 	case "file":
 		p.noteFile(rest)
+	case "write":
+		p.write(rest)
+	case "outside":
+		p.callFromOutside(rest)
 	case "stop":
 		p.stop()
 	case "restart":

@@ -29,11 +29,12 @@ func (r *request) atGate(thread persistence.Thread, text string) (handled bool, 
 			}
 		}
 	}
-	if len(typeable) == 0 {
-		return false, err
-	}
 	choice, feedback := command.Verdict(text)
 	switch {
+	case len(typeable) == 0 && len(open) > 0 && choice == collab.Approve:
+		return true, collab.Refusal{Reason: needsClick}
+	case len(typeable) == 0:
+		return false, err
 	case choice == "":
 		return true, r.offer(typeable)
 	case len(open) > 1:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/convene/convene/bot"
 	"github.com/convene/convene/bot/agent"
 )
 
@@ -36,6 +37,7 @@ func newUnderstudy() *understudy {
 
 var scriptedFailures = map[string]agent.Failure{
 	"transient": agent.Transient, "rate-limited": agent.RateLimited, "overflow": agent.Overflow, "truncated": agent.Truncated, "invalid": agent.Invalid,
+	"no-credit": agent.OutOfCredit,
 }
 
 func (u *understudy) Complete(ctx context.Context, request agent.Request) (agent.Response, error) {
@@ -123,8 +125,16 @@ func (u *understudy) lastPrompt(who string) (string, bool) {
 
 func promptOf(request agent.Request) string {
 	text := request.System
+	for _, tool := range request.Tools {
+		if !slices.ContainsFunc(bot.OutsideTools(), func(t agent.ToolSpec) bool { return t.Name == tool.Name }) {
+			text += "\n[tool " + tool.Name + "] " + tool.Description
+		}
+	}
 	for _, m := range request.Messages {
 		text += fmt.Sprintf("\n[%s]\n%s", m.Role, m.Text)
+		for _, picture := range m.Pictures {
+			text += "\n[picture " + picture.Name + "]"
+		}
 		for _, result := range m.Results {
 			text += result.Text
 		}

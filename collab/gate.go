@@ -16,6 +16,10 @@ type Purpose string
 // Trouble is the purpose of a gate that follows a failed turn.
 const Trouble Purpose = "trouble"
 
+// managed reports whether such a gate is for whoever manages the run, where
+// others are for its deciders.
+func (p Purpose) managed() bool { return p == Trouble || p == Doubt || p == NoCredit || p == DayCap }
+
 // Choice is something that a person can do at a gate.
 type Choice string
 
@@ -31,6 +35,9 @@ const (
 	Extend     Choice = "extend"
 	Retry      Choice = "retry"
 	Skip       Choice = "skip"
+	Allow      Choice = "allow"
+	Deny       Choice = "deny"
+	Raise      Choice = "raise"
 	Halt       Choice = "stop"
 )
 
@@ -46,8 +53,9 @@ type Gate struct {
 	Delegate  Person   `json:"delegate,omitzero"`
 	Approvals []Person `json:"approvals,omitempty"`
 
-	Turn    Turn    `json:"turn,omitzero"`    // for Trouble
+	Turn    Turn    `json:"turn,omitzero"`    // that failed, or was the first to be held
 	Failure Failure `json:"failure,omitzero"` // for Trouble
+	Snag    Snag    `json:"snag,omitzero"`    // for a gate that holds turns
 }
 
 // Offers reports whether a choice can be made at the gate.
@@ -110,7 +118,9 @@ func (p Policy) Admit(run *Run, id GateID, who Actor, choice Choice) (Gate, erro
 		return gate, Refusal{Reason: Stale}
 	case p.MayDecide(run, gate, who, choice):
 		return gate, nil
-	case gate.Purpose == Trouble || choice == Halt:
+	case gate.Purpose == DayCap && choice == Raise:
+		return gate, Refusal{Reason: NotAdmin}
+	case gate.Purpose.managed() || choice == Halt:
 		return gate, Refusal{Reason: NotManager, Name: run.Owner.Name}
 	case len(p.named(gate)) > 0:
 		return gate, Refusal{Reason: NotApprover}
@@ -155,6 +165,8 @@ func (a Decide) Apply(s *Step) error {
 		s.End(Stopped, a.By.Person)
 	case gate.Purpose == Trouble:
 		s.resolveTrouble(gate, a.Choice)
+	case gate.Purpose.Holds():
+		s.release(gate, a.Choice, a.By.Person)
 	default:
 		return s.Run.Flow.Decided(s, gate, a.Decision)
 	}
@@ -179,7 +191,7 @@ func (a HandOver) Apply(s *Step) error {
 	if !a.By.Admin && a.By.ID != s.Run.Owner.ID {
 		return Refusal{Reason: NotOwner, Name: s.Run.Owner.Name}
 	}
-	gates := slices.DeleteFunc(slices.Clone(s.Run.Gates), func(g Gate) bool { return g.Purpose == Trouble })
+	gates := slices.DeleteFunc(slices.Clone(s.Run.Gates), func(g Gate) bool { return g.Purpose.managed() })
 	if len(gates) == 0 {
 		return Refusal{Reason: NoOpenGate, Name: string(s.Run.ID)}
 	}
@@ -205,6 +217,9 @@ func (a Remind) Apply(s *Step) error {
 	gate, open := s.Run.Gate(a.Gate)
 	if !open {
 		return Refusal{Reason: Stale}
+	}
+	if gate.Purpose == DayCap {
+		return Lift{DayCap}.Apply(s) // its reminder is due when the day ends
 	}
 	s.emit(GateCalled{Gate: gate})
 	return nil

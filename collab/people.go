@@ -32,7 +32,7 @@ type Policy struct {
 func (p Policy) Deciders(run *Run, gate Gate) []UserID {
 	named := p.named(gate)
 	switch {
-	case gate.Purpose == Trouble:
+	case gate.Purpose.managed():
 		return []UserID{run.Owner.ID}
 	case gate.Delegate.ID != "" && !slices.Contains(named, gate.Delegate.ID):
 		return append(slices.Clone(named), gate.Delegate.ID)
@@ -74,7 +74,10 @@ func (p Policy) Manage(run *Run, who Actor) error {
 
 // MayDecide reports whether someone may make a choice at a gate.
 func (p Policy) MayDecide(run *Run, gate Gate, who Actor, choice Choice) bool {
-	if gate.Purpose == Trouble || choice == Halt {
+	switch {
+	case gate.Purpose == DayCap && choice == Raise:
+		return who.Admin
+	case gate.Purpose.managed() || choice == Halt:
 		return p.Manages(run, who)
 	}
 	return slices.Contains(p.Deciders(run, gate), who.ID)

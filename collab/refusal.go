@@ -13,6 +13,7 @@ const (
 	NotDecider      Reason = "not_decider"
 	NotApprover     Reason = "not_approver"
 	NotManager      Reason = "not_manager"
+	NotAdmin        Reason = "not_admin"
 	NotOwner        Reason = "not_owner"
 	OnlyAdminAdds   Reason = "only_admin_adds"
 	NoOpenGate      Reason = "no_open_gate"

@@ -45,6 +45,7 @@ type Run struct {
 	Parent RunID    `json:"parent,omitempty"`
 	Title  string   `json:"title"`
 	Owner  Actor    `json:"owner"`
+	Asked  string   `json:"asked,omitempty"` // the platform's id for the message that started it, if one did
 	Flow   Flow     `json:"-"`
 
 	Status    Status    `json:"status"`
@@ -86,9 +87,9 @@ func (r *Run) GateOn(purpose Purpose, subject string) (Gate, bool) {
 	return find(r.Gates, func(g Gate) bool { return g.Purpose == purpose && g.Subject == subject })
 }
 
-// Turn finds a turn that is under way.
+// Turn finds a turn that is under way, and not held.
 func (r *Run) Turn(ref TurnRef) (Turn, bool) {
-	return find(r.Turns, func(t Turn) bool { return t.TurnRef == ref })
+	return find(r.Turns, func(t Turn) bool { return t.TurnRef == ref && t.Held == 0 })
 }
 
 // TurnOn finds the turn that is under way with a job and subject.

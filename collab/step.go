@@ -95,11 +95,11 @@ func (s *Step) Finish(result string) { s.end(Done, Person{}, result) }
 func (s *Step) End(status Status, by Person) { s.end(status, by, "") }
 
 func (s *Step) end(status Status, by Person, result string) {
-	for _, turn := range slices.Clone(s.Run.Turns) {
-		s.Cancel(turn)
-	}
 	for _, gate := range slices.Clone(s.Run.Gates) {
 		s.close(gate, Ruling{Gate: gate.ID, Choice: Halt, By: by})
+	}
+	for _, turn := range slices.Clone(s.Run.Turns) {
+		s.Cancel(turn)
 	}
 	for _, child := range slices.Clone(s.Run.Children) {
 		s.Abandon(child)

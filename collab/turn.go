@@ -22,7 +22,11 @@ type Turn struct {
 	Subject   string        `json:"subject,omitempty"` // the flow's own key, such as a task's
 	Live      bool          `json:"live,omitempty"`    // the answer may be shown while it is written
 	Limit     time.Duration `json:"limit,omitempty"`   // zero leaves it to the model's deadlines
+	Outside   bool          `json:"outside,omitempty"` // an outside agent takes it, and says when it has ended
 	StartedAt time.Time     `json:"started_at"`
+
+	Held    GateID  `json:"held,omitempty"`   // the gate that it waits at, if any
+	Release Release `json:"release,omitzero"` // from the last such gate
 }
 
 // Outcome is how a turn ended: with an answer, a failure, or skipped by a person.
@@ -72,7 +76,7 @@ type Retrier interface {
 
 // Take starts a new turn.
 func (s *Step) Take(turn Turn) Turn {
-	turn.TurnRef = TurnRef{ID: s.serial(), Attempt: 1}
+	turn.TurnRef, turn.Held, turn.Release = TurnRef{ID: s.serial(), Attempt: 1}, 0, Release{}
 	return s.launch(turn)
 }
 
@@ -80,6 +84,10 @@ func (s *Step) Take(turn Turn) Turn {
 func (s *Step) Cancel(turn Turn) {
 	s.drop(turn)
 	s.emit(TurnCancelled{turn})
+	_, shared := find(s.Run.Turns, func(t Turn) bool { return t.Held == turn.Held })
+	if gate, held := s.Run.Gate(turn.Held); held && !shared {
+		s.Withdraw(gate)
+	}
 }
 
 // Escalate puts a failed turn to a person. If they skip it, the flow gets an

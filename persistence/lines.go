@@ -28,9 +28,17 @@ type Line struct {
 	User    collab.UserID `json:"-"` // for an agent, its name
 	At      time.Time     `json:"-"`
 
-	Name  string   `json:"name"`
-	Text  string   `json:"text"`
-	Files []string `json:"files,omitempty"`
+	Name  string       `json:"name"`
+	Text  string       `json:"text"`
+	Files []Attachment `json:"files,omitempty"`
+}
+
+// Attachment is a file on a message, as its platform describes it.
+type Attachment struct {
+	Name      string `json:"name"`
+	MediaType string `json:"media_type,omitempty"`
+	Size      int64  `json:"size,omitempty"`
+	Ref       string `json:"ref"`
 }
 
 type lineRow struct {
@@ -122,7 +130,10 @@ func (tx *Tx) EditLine(room collab.Room, line Line) error {
 	return tx.db.Exec("UPDATE lines SET body = ? WHERE room = ? AND message_id = ?", string(body), roomKey(room), line.Message).Error
 }
 
-// DeleteLine forgets a message.
+// DeleteLine forgets a message, and what was read from its attachments.
 func (tx *Tx) DeleteLine(room collab.Room, message string) error {
+	if err := tx.db.Exec("DELETE FROM readings WHERE room = ? AND message_id = ?", roomKey(room), message).Error; err != nil {
+		return err
+	}
 	return tx.db.Exec("DELETE FROM lines WHERE room = ? AND message_id = ?", roomKey(room), message).Error
 }

@@ -11,8 +11,9 @@ import (
 	"github.com/riverqueue/river/rivermigrate"
 )
 
-// Each migration is one file for both databases. It may only add, unless it
-// also raises compatibility.oldest.
+// Each migration is one file for both databases, in which a line that starts
+// "-- only postgres:" or "-- only sqlite3:" is for one of them. It may only add,
+// unless it also raises compatibility.oldest.
 //
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
@@ -33,7 +34,7 @@ func (s *Store) migrate(ctx context.Context) error {
 			return err
 		}
 	}
-	migrations, err := loadMigrations(serial)
+	migrations, err := loadMigrations(strings.NewReplacer("{{serial}}", serial, "-- only "+string(dialect)+":", ""))
 	if err != nil {
 		return err
 	}
@@ -62,7 +63,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	return nil
 }
 
-func loadMigrations(serial string) ([]*goose.Migration, error) {
+func loadMigrations(dialect *strings.Replacer) ([]*goose.Migration, error) {
 	files, err := migrationFiles.ReadDir("migrations")
 	if err != nil {
 		return nil, err
@@ -78,7 +79,7 @@ func loadMigrations(serial string) ([]*goose.Migration, error) {
 			return nil, err
 		}
 		up := func(ctx context.Context, tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, strings.ReplaceAll(string(script), "{{serial}}", serial))
+			_, err := tx.ExecContext(ctx, dialect.Replace(string(script)))
 			return err
 		}
 		migrations = append(migrations, goose.NewGoMigration(version, &goose.GoFunc{RunTx: up}, nil))

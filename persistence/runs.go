@@ -35,6 +35,7 @@ type runRow struct {
 	ID        collab.RunID
 	Kind      collab.Kind
 	Room      string
+	Channel   string
 	ThreadID  collab.ThreadID
 	Listed    bool
 	Active    bool
@@ -54,7 +55,7 @@ func encodeRun(run *collab.Run) (runRow, error) {
 	}
 	flow, err := json.Marshal(run.Flow)
 	return runRow{
-		ID: run.ID, Kind: run.Flow.Kind(), Room: roomKey(run.Room), ThreadID: run.Thread,
+		ID: run.ID, Kind: run.Flow.Kind(), Room: roomKey(run.Room), Channel: run.Room.Platform + ":" + run.Room.Channel, ThreadID: run.Thread,
 		Listed: run.Flow.Kind() != reply.Kind, Active: !run.Over(), Waiting: len(run.Gates) > 0,
 		StartedAt: run.StartedAt.UnixNano(), Format: stateFormat, State: string(state), Flow: string(flow),
 	}, err
@@ -99,6 +100,7 @@ func (r Reader) Run(id collab.RunID) (*collab.Run, error) {
 type RunQuery struct {
 	Platform string
 	Room     collab.Room
+	Channels []string // any of these rooms, as in "slack:C123"
 	Thread   collab.ThreadID
 	Kind     collab.Kind
 	Listed   bool // not plain replies
@@ -117,6 +119,9 @@ func (r Reader) Runs(q RunQuery) ([]*collab.Run, error) {
 	query := r.db.Where(&like).Order("started_at DESC, id DESC")
 	if q.Platform != "" {
 		query = query.Where("room LIKE ?", q.Platform+"/%")
+	}
+	if len(q.Channels) > 0 {
+		query = query.Where("channel IN ?", q.Channels)
 	}
 	if q.WaitsFor != "" {
 		query = query.Where("id IN (SELECT run_id FROM waits WHERE user_id = ?)", q.WaitsFor)

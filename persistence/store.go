@@ -102,6 +102,9 @@ func (s *Store) Update(ctx context.Context, change func(tx *Tx) error) error {
 	}
 }
 
+// AfterCommit has f called once the transaction has committed, if it does.
+func (tx *Tx) AfterCommit(f func()) { tx.afterCommit = append(tx.afterCommit, f) }
+
 // First records a key, and reports whether it was new. The key is remembered
 // for a week, far longer than a platform redelivers an event.
 func (tx *Tx) First(key string) (bool, error) {

@@ -94,7 +94,7 @@ func TestLinesAreEditedAndDeletedWithinTheirRoom(t *testing.T) {
 		r.say(thread, "alice", 2, "regret")
 	}
 	want := must(r.read().Line(general, "typo"))
-	want.Text, want.Files = "mended", []string{"notes.txt"}
+	want.Text, want.Files = "mended", []persistence.Attachment{{Name: "notes.txt"}}
 	r.commit(func(tx *persistence.Tx) error {
 		return errors.Join(tx.EditLine(general, want), tx.DeleteLine(general, "regret"))
 	})

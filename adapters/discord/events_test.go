@@ -64,7 +64,7 @@ func TestForwardsFilesAndPreviews(t *testing.T) {
 	said := r.sayRaw("1", `"author":{"id":"901"}, "content":"look", "attachments":[{"filename":"a.pdf"}],
 		"embeds":[{"type":"article","title":"some page"}], "message_snapshots":[{"message":{"content":"forwarded"}}]`)
 	equal(t, "text", said.Text, "look\nforwarded")
-	equal(t, "files", said.Files, []string{"a.pdf"})
+	equal(t, "file", said.Attachments[0].Name, "a.pdf")
 }
 
 func TestStanding(t *testing.T) {

@@ -44,7 +44,6 @@ func (p *Platform) said(ctx context.Context, place chat.Place, m message) (chat.
 			r.read(ctx, passage)
 		}
 		for _, a := range b.Attachments {
-			said.Files = append(said.Files, a.Filename)
 			said.Attachments = append(said.Attachments, a.on(m))
 		}
 	}

@@ -69,7 +69,7 @@ func TestSharedFilesAreNamed(t *testing.T) {
 	r := newRig(t).run()
 	r.raise(`"subtype":"file_share","user":"U0ALICE","files":[{"name":"plan.pdf"}]`)
 	said := r.heard(someTS)
-	equal(t, "files", said.Files, []string{"plan.pdf"})
+	equal(t, "file", said.Attachments[0].Name, "plan.pdf")
 	equal(t, "microseconds", said.At.UnixMicro(), 1721609600_000001)
 }
 

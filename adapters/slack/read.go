@@ -40,7 +40,6 @@ func (r reader) said(ctx context.Context, channel string, m message) (chat.Said,
 	}
 	said.Text, said.Mentions = r.text(ctx, markup)
 	for _, file := range m.Files {
-		said.Files = append(said.Files, file.Name)
 		said.Attachments = append(said.Attachments, file.attachment())
 	}
 	return said, nil

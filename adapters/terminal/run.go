@@ -63,9 +63,6 @@ func (c conversation) next(ctx context.Context) error {
 		return c.send(ctx, chat.Click{Origin: c.origin(), ID: c.newID(), Action: button.Action})
 	}
 	said := chat.Said{Origin: c.origin(), ID: chat.MessageID(c.newID()), At: time.Now(), Text: text, Mentions: botMentions(text), Attachments: c.takeAttachments()}
-	for _, attachment := range said.Attachments {
-		said.Files = append(said.Files, attachment.Name)
-	}
 	return c.send(ctx, said)
 }
 

@@ -31,10 +31,10 @@ type Request struct {
 // Cue says what a request is for. It is not sent to a provider: it lets a
 // stand-in play its part without reading the prompt.
 type Cue struct {
-	Agent string
-	Job   string
-	Topic string
-	Among []string // what the job chooses among, such as the workers to give tasks to
+	Agent string   `json:"agent"`
+	Job   string   `json:"job"`
+	Topic string   `json:"topic"`
+	Among []string `json:"among,omitempty"` // what the job chooses among, such as the workers to give tasks to
 }
 
 // Role is who a Message is from.
@@ -79,9 +79,9 @@ type Usage struct {
 
 // ToolSpec tells a model about a tool.
 type ToolSpec struct {
-	Name        string
-	Description string
-	Parameters  json.RawMessage // a JSON Schema of an object
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"` // a JSON Schema of an object
 }
 
 // ToolCall is a model's wish to use a tool.

@@ -22,9 +22,10 @@ type Tool struct {
 
 // Yield is what a tool gave. All of it is untrusted.
 type Yield struct {
-	Text    string
-	Sources []Source
-	Files   []File // to post in the thread
+	Text      string
+	Sources   []Source
+	Documents []string // the names of the team's own files that Text quotes
+	Files     []File   // to post in the thread
 }
 
 // Source is a page that a tool returned.

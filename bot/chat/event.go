@@ -64,7 +64,6 @@ type Said struct {
 	// mention as "@Name", and then the words of any embeds, attachments or blocks.
 	Text     string
 	Mentions []Mention
-	Files    []string // the names of attached files
 
 	Attachments []Attachment
 }

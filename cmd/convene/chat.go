@@ -41,7 +41,11 @@ func (a *app) chat(cmd *cobra.Command, _ []string) (err error) {
 		logTo = rawLines{logTo}
 	}
 	log := newLog(logTo, slog.LevelError, a.config.Secrets())
-	options := botOptions(a.config, log)
+	options, err := a.botOptions(log)
+	if err != nil {
+		return err
+	}
+	defer closeToolsets(options.Toolsets)
 	// Whoever has the terminal is the only person there.
 	options.Access, options.Gates = bot.Access{}, collab.Policy{}
 	if options.Store, err = persistence.Open(ctx, database, log); err != nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,7 +21,11 @@ func (a *app) checkCommand() *cobra.Command {
 
 // check opens no database and no connection.
 func (a *app) check(cmd *cobra.Command, files []string) error {
-	found, err := bot.Check(botOptions(a.config, nil), files...)
+	options, err := a.botOptions(slog.New(slog.DiscardHandler))
+	if err != nil {
+		return err
+	}
+	found, err := bot.Check(options, files...)
 	if err != nil {
 		cmd.PrintErrln(redactor(a.config.Secrets()).Replace(err.Error()))
 		return errors.New("the check failed")

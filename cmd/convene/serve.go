@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/convene/convene/adapters/mcpserver"
 	"github.com/convene/convene/bot"
 	"github.com/convene/convene/persistence"
 )
@@ -20,7 +21,11 @@ const drain = 5 * time.Second
 
 func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 	ctx, log := cmd.Context(), newLog(cmd.ErrOrStderr(), slog.LevelInfo, a.config.Secrets())
-	options := botOptions(a.config, log)
+	options, err := a.botOptions(log)
+	if err != nil {
+		return err
+	}
+	defer closeToolsets(options.Toolsets)
 	if options.Platforms, err = platforms(a.config, log); err != nil {
 		return err
 	}
@@ -37,7 +42,7 @@ func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return fmt.Errorf("%w; set web.listen to a free address", err)
 	}
-	web := &http.Server{Handler: routes(options.Store), ReadHeaderTimeout: 10 * time.Second}
+	web := &http.Server{Handler: routes(b, options.Store, log), ReadHeaderTimeout: 10 * time.Second}
 	defer web.Close()
 	go func() {
 		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
@@ -51,8 +56,9 @@ func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 	return b.Run(ctx)
 }
 
-func routes(store *persistence.Store) http.Handler {
+func routes(b *bot.Bot, store *persistence.Store, log *slog.Logger) http.Handler {
 	mux := http.NewServeMux()
+	mux.Handle("/mcp", mcpserver.New(b, log))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), 3*time.Second)
 		defer cancel()

@@ -16,11 +16,8 @@ import (
 )
 
 // botOptions has all but the store and the platforms.
-func botOptions(c config.Config, log *slog.Logger) bot.Options {
-	models := map[string]bot.Model{}
-	for name, m := range c.Models {
-		models[name] = bot.Model{Model: connect(m, c.Language), Name: m.Model, ContextTokens: m.ContextTokens}
-	}
+func (a *app) botOptions(log *slog.Logger) (bot.Options, error) {
+	c, models := a.config, models(a.config)
 	options := bot.Options{
 		Log: log, Language: c.Language, Model: models[config.DefaultModel], Cards: c.Cards, Debate: debateSettings(c.Debate),
 		Access: bot.Access{Rooms: ids[string](c.Access.Rooms), Users: ids[chat.UserID](c.Access.Users), Admins: ids[chat.UserID](c.Access.Admins)},
@@ -33,10 +30,56 @@ func botOptions(c config.Config, log *slog.Logger) bot.Options {
 	for _, a := range c.Agents {
 		options.Agents = append(options.Agents, bot.Agent{
 			Name: a.Name, Role: a.Role, Persona: a.Persona, Emoji: a.Emoji, AvatarURL: a.AvatarURL,
-			Groups: ids[chat.GroupID](a.Mentions), Model: models[a.Model],
+			Groups: ids[chat.GroupID](a.Mentions), Model: models[a.Model], Tools: a.Tools,
 		})
 	}
-	return options
+	for _, t := range c.Tokens {
+		options.Tokens = append(options.Tokens, bot.Token{Secret: t.Token, Name: t.Name, Rooms: ids[string](t.Rooms)})
+	}
+	options.Skills, options.Knowledge, options.Budget, options.Personas = c.Skills, c.Knowledge, bot.Budget(c.Budget), a.personas()
+	var err error
+	options.Toolsets, err = toolsets(c, log)
+	return options, err
+}
+
+// personas follows the config file and the persona files. Only personas are
+// taken from a config that has changed.
+func (a *app) personas() bot.Personas {
+	files := []string{a.config.File}
+	for _, agent := range a.config.Agents {
+		files = append(files, agent.PersonaFile)
+	}
+	return bot.Personas{Files: files, Load: func() (map[string]string, error) {
+		c, err := config.Load(a.source)
+		personas := map[string]string{}
+		for _, agent := range c.Agents {
+			personas[agent.Name] = agent.Persona
+		}
+		return personas, err
+	}}
+}
+
+func models(c config.Config) map[string]bot.Model {
+	built := map[config.Model]*bot.Model{} // so that an entry which is also the default has one limit
+	var build func(name string) *bot.Model
+	build = func(name string) *bot.Model {
+		m, named := c.Models[name]
+		if named && built[m] == nil {
+			built[m] = &bot.Model{
+				Model: connect(m, c.Language), Name: m.Model, ContextTokens: m.ContextTokens,
+				Vision: m.Vision, Prices: bot.Prices(m.Prices), Fallback: build(m.Fallback),
+			}
+			if m.Concurrency > 0 {
+				built[m].Model = bot.Limit(built[m].Model, m.Concurrency)
+			}
+		}
+		return built[m]
+	}
+	models := map[string]bot.Model{}
+	for name := range c.Models {
+		models[name] = *build(name)
+	}
+	return models
 }
 
 func ids[T ~string](from []config.ID) []T {

@@ -36,6 +36,7 @@ type Step struct {
 	Approval *Approval `json:"approval,omitempty" yaml:"approval"`
 
 	Instruction string           `json:"instruction,omitempty" yaml:"instruction"`
+	Knowledge   bool             `json:"knowledge,omitempty" yaml:"knowledge"` // it is given what the knowledge base has on the request
 	Fields      map[string]Field `json:"fields,omitempty" yaml:"fields"`
 	Loop        *Loop            `json:"loop,omitempty" yaml:"loop"`
 	OnError     Remedies         `json:"on_error,omitempty" yaml:"on_error"`

@@ -22,6 +22,8 @@ type Caller struct {
 	// For is set when the agent is not taking one of the project's own turns,
 	// but answering this person. It can then change only what they could.
 	For *collab.Actor
+	// Outside is set for an agent that runs in another program.
+	Outside bool
 }
 
 func (c Caller) enter(s *collab.Step) (*Project, error) {
@@ -174,7 +176,11 @@ type Join struct{ Caller }
 func (a Join) Apply(s *collab.Step) error {
 	p, err := a.enter(s)
 	if err == nil && !slices.Contains(p.Team.Members(), a.Agent) {
-		p.Team.Workers = append(p.Team.Workers, a.Agent)
+		list := &p.Team.Workers
+		if a.Outside {
+			list = &p.Team.Outside
+		}
+		*list = append(*list, a.Agent)
 		s.Audit(collab.Person{Name: a.Agent}, "join", "")
 	}
 	return err
@@ -193,12 +199,13 @@ func (a Leave) Apply(s *collab.Step) error {
 		return e.Assignee == a.Agent && (e.Status != board.Done || p.Phase < Execution || underway(s.Run, e.Key))
 	})
 	switch {
-	case a.Agent == p.Team.Lead || a.Agent == p.Team.Reviewer || len(p.Team.Workers) == 1:
+	case a.Agent == p.Team.Lead || a.Agent == p.Team.Reviewer || slices.Equal(p.Team.Workers, []string{a.Agent}):
 		return collab.Misuse("the lead, the reviewer and the last worker cannot leave")
 	case len(unfinished) > 0:
 		return collab.Misuse("you cannot leave before task %q is finished or reassigned", unfinished[0].Key)
 	}
-	p.Team.Workers = slices.DeleteFunc(p.Team.Workers, func(name string) bool { return name == a.Agent })
+	leaving := func(name string) bool { return name == a.Agent }
+	p.Team.Workers, p.Team.Outside = slices.DeleteFunc(p.Team.Workers, leaving), slices.DeleteFunc(p.Team.Outside, leaving)
 	s.Audit(collab.Person{Name: a.Agent}, "leave", "")
 	return nil
 }

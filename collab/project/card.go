@@ -16,6 +16,7 @@ type Card struct {
 	Reviewer    string   `json:"reviewer" yaml:"reviewer"`
 	Phases      Briefs   `json:"phases" yaml:"phases"`
 	QualityBar  []string `json:"quality_bar" yaml:"quality_bar"`
+	Skills      []string `json:"skills,omitempty" yaml:"skills"` // that its workers are to load
 
 	// DescriptionIn translates the description, by language code.
 	DescriptionIn map[string]string `json:"-" yaml:"description_in"`
@@ -42,6 +43,7 @@ type Team struct {
 	Lead     string   `json:"lead"`
 	Workers  []string `json:"workers"`
 	Reviewer string   `json:"reviewer"`
+	Outside  []string `json:"outside,omitempty"`  // agents that joined from other programs
 	StandIn  string   `json:"stand_in,omitempty"` // who fills the Missing roles
 	Missing  []string `json:"missing,omitempty"`
 }
@@ -87,7 +89,7 @@ func (c Card) Cast(agents []Agent, leader string, picked bool) Team {
 
 // Members lists everyone on the team once, the lead first.
 func (t Team) Members() []string {
-	return appendNew(appendNew([]string{t.Lead}, t.Workers...), t.Reviewer)
+	return appendNew(nil, slices.Concat([]string{t.Lead}, t.Workers, t.Outside, []string{t.Reviewer})...)
 }
 
 // member returns a member's name as the team spells it.

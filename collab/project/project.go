@@ -93,7 +93,7 @@ func (p *Project) enter(s *collab.Step, phase Phase) {
 		p.lead(s, Scope)
 	case Planning:
 		for _, task := range Tasks(s.Board()) {
-			if task.Assignee != p.Team.Lead {
+			if task.Assignee != p.Team.Lead && !p.Team.isOutside(task.Assignee) {
 				p.Speakers = appendNew(p.Speakers, task.Assignee)
 			}
 		}

@@ -30,7 +30,7 @@ func (p *Project) assign(s *collab.Step, task board.Entry) {
 	task.Status, task.Progress = board.Doing, nil
 	task = s.Write(task, p.Team.Lead)
 	s.Tell(Assigned{By: p.Team.Lead, Task: task})
-	s.Take(collab.Turn{Agent: task.Assignee, Job: Work, Subject: task.Key})
+	s.Take(collab.Turn{Agent: task.Assignee, Job: Work, Subject: task.Key, Outside: p.Team.isOutside(task.Assignee)})
 }
 
 // underway reports whether a task is being worked on, or waits for a person.

@@ -5,6 +5,7 @@ CREATE TABLE runs (
     id         TEXT PRIMARY KEY,
     kind       TEXT NOT NULL,
     room       TEXT NOT NULL,
+    channel    TEXT NOT NULL, -- the room as config names it: "platform:channel"
     thread_id  TEXT NOT NULL,
     listed     BOOLEAN NOT NULL,
     active     BOOLEAN NOT NULL,
@@ -15,6 +16,7 @@ CREATE TABLE runs (
     flow       TEXT NOT NULL
 );
 CREATE INDEX runs_in_room ON runs (room, listed, started_at);
+CREATE INDEX runs_in_channel ON runs (channel, listed, started_at);
 CREATE INDEX runs_in_thread ON runs (thread_id, started_at);
 
 CREATE TABLE waits (

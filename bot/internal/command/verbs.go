@@ -40,6 +40,10 @@ func verbs() []verb {
 		{name: "handover", parse: parseHandOver},
 		{name: "members", parse: parseMembers},
 		{name: "leader", parse: parseLeader},
+		{name: "usage", parse: bare(Spending{})},
+		{name: "memory", parse: bare(Memory{})},
+		{name: "forget", parse: parseForget},
+		{name: "knowledge", parse: parseKnowledge},
 		{name: "help", aliases: []string{"帮助"}, parse: bare(Help{})},
 	}
 }

@@ -59,6 +59,9 @@ func forChain(s Setting, c *chain.Chain) (Prompt, error) {
 		brief.Refused, brief.Problem = read(progress.Refused), progress.Problem
 	}
 	prompt, err := single(s, "chain.md", brief)
+	if step.Knowledge {
+		prompt.LookUp = brief.Request
+	}
 	for _, name := range slices.Sorted(maps.Keys(step.Fields)) {
 		prompt.Cue.Among = append(prompt.Cue.Among, fmt.Sprintf("%q: %s", name, step.Fields[name].Sample()))
 	}

@@ -46,7 +46,7 @@ func forProject(s Setting, p *project.Project) (Prompt, error) {
 		brief.Review = s.Records.Output(p.Review)
 	}
 	prompt, err := single(s, "project.md", brief)
-	prompt.Tools, prompt.Cue.Among = true, p.Team.Workers
+	prompt.Cue.Among = p.Team.Workers
 	if s.Turn.Job == project.Work {
 		prompt.Cue.Topic, prompt.Cue.Among = brief.Task.Name(), []string{brief.Task.Key}
 	}

@@ -38,10 +38,11 @@ type Setting struct {
 
 // Prompt is the start of a turn's conversation.
 type Prompt struct {
-	System   string          `json:"system"`
-	Messages []agent.Message `json:"messages"`
-	Tools    bool            `json:"tools,omitempty"` // the collaboration tools are on offer
-	Cue      agent.Cue       `json:"cue"`
+	System   string           `json:"system"`
+	Messages []agent.Message  `json:"messages"`
+	Tools    []agent.ToolSpec `json:"tools,omitempty"`
+	LookUp   string           `json:"-"` // a query for the knowledge base, whose passages the turn is to be given
+	Cue      agent.Cue        `json:"cue"`
 }
 
 // For builds the prompt of a turn that has its own context in place of the thread.

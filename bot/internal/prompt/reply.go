@@ -21,7 +21,11 @@ type Conversation struct {
 
 // Quote writes out one message with its author.
 func Quote(line persistence.Line) string {
-	return tagged("message", line.Text, "from", line.Name, "who", string(line.Speaker), "attached_but_unreadable", strings.Join(line.Files, ", "))
+	var files []string
+	for _, file := range line.Files {
+		files = append(files, file.Name)
+	}
+	return tagged("message", line.Text, "from", line.Name, "who", string(line.Speaker), "attached", strings.Join(files, ", "))
 }
 
 // ForReply builds the prompt of a plain reply. The agent's own earlier answers
@@ -58,7 +62,7 @@ func ForReply(s Setting, c Conversation) (Prompt, error) {
 		}
 		sides = speak(sides, agent.User, cue)
 	}
-	prompt := Prompt{System: system, Tools: true, Cue: agent.Cue{Agent: s.Agent.Name, Job: string(s.Turn.Job), Topic: s.Run.Title}}
+	prompt := Prompt{System: system, Cue: agent.Cue{Agent: s.Agent.Name, Job: string(s.Turn.Job), Topic: s.Run.Title}}
 	for _, side := range sides {
 		prompt.Messages = append(prompt.Messages, agent.Message{Role: side.role, Text: strings.Join(side.texts, "\n\n")})
 	}

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/bot/internal/delivery"
@@ -39,7 +40,9 @@ func (c *change) save(effect collab.Effect) error {
 	tx, run := c.tx, c.run
 	switch e := effect.(type) {
 	case collab.TurnStarted:
-		return tx.StartTurn(run, e.TurnRef)
+		if !e.Outside {
+			return tx.StartTurn(run, e.TurnRef)
+		}
 	case collab.TurnCancelled:
 		return tx.CancelTurn(run.ID, e.TurnRef)
 	case collab.GateOpened:
@@ -51,7 +54,7 @@ func (c *change) save(effect collab.Effect) error {
 	case collab.GateClosed:
 		return c.closed(e)
 	case collab.Said:
-		speech := c.View.Speech(e.Turn.Agent, e.Text)
+		speech := c.View.Answer(c.scene(), e.Turn, e.Text)
 		draft := *c.draft
 		*c.draft = chat.Draft{}
 		return c.answer(delivery.Letter{Message: &speech, Draft: draft}, e.Text)
@@ -76,6 +79,10 @@ func (c *change) save(effect collab.Effect) error {
 
 func (c *change) reachRelatives(effect collab.Effect) error {
 	switch e := effect.(type) {
+	case collab.GateClosed:
+		if e.Ruling.Choice == collab.Raise {
+			return c.raise(e.Gate.Purpose)
+		}
 	case collab.Spawned:
 		return c.Start(c.tx, e.Run)
 	case collab.Abandoned:
@@ -112,6 +119,10 @@ func (c *change) opened(gate collab.Gate) error {
 	if err := c.postGate(gate); err != nil {
 		return err
 	}
+	if gate.Purpose == collab.DayCap {
+		const day = 24 * time.Hour
+		return c.tx.RemindAt(c.step.Now.Truncate(day).Add(day+time.Minute), c.run.ID, gate.ID)
+	}
 	if after := c.step.Policy.RemindAfter; after > 0 && view.HasPanel(c.run) {
 		return c.tx.RemindAt(c.step.Now.Add(after), c.run.ID, gate.ID)
 	}
@@ -138,6 +149,9 @@ func candidates(run *collab.Run) []collab.UserID {
 	var users []collab.UserID
 	for _, gate := range run.Gates {
 		users = append(users, collab.Policy{}.Deciders(run, gate)...)
+		if gate.Offers(collab.Raise) {
+			users = append(users, awaitingRaise(gate.Purpose, run.ID))
+		}
 	}
 	return users
 }

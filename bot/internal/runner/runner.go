@@ -8,14 +8,19 @@ import (
 	"time"
 
 	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/budget"
 	"github.com/convene/convene/bot/internal/delivery"
 	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
 	"github.com/convene/convene/persistence"
 )
 
 // Runner applies actions.
-type Runner struct{ View *view.View }
+type Runner struct {
+	View *view.View
+	Caps budget.Caps
+}
 
 // Start saves a new run and begins it. The run needs a room, thread, title,
 // owner and flow; Start gives it an id if it has none.
@@ -53,9 +58,10 @@ func (r *Runner) Apply(tx *persistence.Tx, id collab.RunID, action collab.Action
 	return r.apply(tx, id, action, new(chat.Draft))
 }
 
-// EndTurn brings in a turn's outcome, and has its preview completed or removed.
-func (r *Runner) EndTurn(tx *persistence.Tx, claim persistence.Claim, outcome collab.Outcome, draft chat.Draft) error {
-	err := r.apply(tx, claim.Run, collab.EndTurn{Turn: claim.Turn, Outcome: outcome}, &draft)
+// EndTurn applies the action that ends or holds a claimed turn, and has its
+// preview completed or removed.
+func (r *Runner) EndTurn(tx *persistence.Tx, claim persistence.Claim, ending collab.Action, draft chat.Draft) error {
+	err := r.apply(tx, claim.Run, ending, &draft)
 	if err != nil && !Refused(err) {
 		return err
 	}
@@ -119,7 +125,18 @@ func (c *change) decide(action collab.Action) error {
 	return err
 }
 
-func (c *change) scene() view.Scene { return view.Scene{Run: c.run, Records: c.step, Now: c.step.Now} }
+func (c *change) scene() view.Scene {
+	return view.Scene{Run: c.run, Records: withWrites{c.records, c.step}, Now: c.step.Now}
+}
+
+// withWrites is a run's records, with what a step has yet to save.
+type withWrites struct {
+	*persistence.Records
+	step *collab.Step
+}
+
+func (w withWrites) Board() board.Board                      { return w.step.Board() }
+func (w withWrites) Output(id collab.OutputID) collab.Output { return w.step.Output(id) }
 
 // newID has a digit in second place, so that it is never a word, and no
 // characters that look alike.

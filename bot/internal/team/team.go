@@ -2,6 +2,7 @@
 package team
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -19,14 +20,26 @@ type Model struct {
 	agent.Model
 	Name          string // as people are shown it
 	ContextTokens int
+	Vision        bool
+	Prices        Prices
+	Fallback      *Model
+}
+
+// Prices are for a million tokens.
+type Prices struct{ Input, Cached, Output float64 }
+
+// Of is the cost of one call.
+func (p Prices) Of(u agent.Usage) float64 {
+	return (float64(u.Input-u.Cached)*p.Input + float64(u.Cached)*cmp.Or(p.Cached, p.Input) + float64(u.Output)*p.Output) / 1e6
 }
 
 // Agent is a named persona with a role and a model.
 type Agent struct {
-	Name      string `yaml:"name"`
-	Role      string `yaml:"role"`
-	Persona   string `yaml:"persona"`
-	Emoji     string `yaml:"emoji"`
+	Name      string   `yaml:"name"`
+	Role      string   `yaml:"role"`
+	Persona   string   `yaml:"persona"`
+	Emoji     string   `yaml:"emoji"`
+	Tools     []string `yaml:"tools"` // the names of toolsets
 	AvatarURL string
 	Groups    []chat.GroupID // mentions of these address the agent
 	Model     Model

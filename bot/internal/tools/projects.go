@@ -1,8 +1,10 @@
 package tools
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/convene/convene/bot/internal/view"
@@ -17,30 +19,63 @@ type onProject struct {
 	CollabID string `json:"collab_id,omitempty" jsonschema:"the project's id; leave it out for the current one"`
 }
 
-// find reaches only the projects of the caller's room.
+// reaches keeps an agent to its run's room, and an outside agent to its token's.
+func (c Caller) reaches(room collab.Room) bool {
+	if c.Run == nil {
+		return slices.Contains(c.Rooms, room.Platform+":"+room.Channel)
+	}
+	return room == c.Run.Room
+}
+
 func (u use) find(args onProject) (*collab.Run, error) {
 	id := collab.RunID(strings.ToLower(strings.TrimSpace(args.CollabID)))
-	if id == "" && u.Run.Flow.Kind() == project.Kind {
-		id = u.Run.ID
-	}
 	if id == "" {
-		runs, err := u.tx.Runs(persistence.RunQuery{Thread: u.Run.Thread, Kind: project.Kind, Limit: 1})
-		if err != nil {
-			return nil, err
-		} else if len(runs) > 0 {
-			return runs[0], nil
-		}
-		return nil, u.missing("this conversation has no project")
+		return u.current()
 	}
 	run, err := u.tx.Run(id)
-	if errors.Is(err, persistence.ErrNotFound) || err == nil && (run.Room != u.Run.Room || run.Flow.Kind() != project.Kind) {
-		return nil, u.missing(fmt.Sprintf("this room has no project %q (leave collab_id out for the current one)", id))
+	if errors.Is(err, persistence.ErrNotFound) || err == nil && (!u.reaches(run.Room) || run.Flow.Kind() != project.Kind) {
+		return nil, u.missing(fmt.Sprintf("there is no project %q here (leave collab_id out for the current one)", id))
 	}
 	return run, err
 }
 
+// current is the turn's own project, or the one in its thread. For an outside
+// agent it is the only one that it has joined.
+func (u use) current() (*collab.Run, error) {
+	if u.Run == nil {
+		runs, err := u.projects()
+		runs = slices.DeleteFunc(runs, func(run *collab.Run) bool { return !slices.Contains(projectOf(run).Team.Outside, u.Agent) })
+		if err != nil || len(runs) != 1 {
+			return nil, cmp.Or(err, u.missing("say which project with collab_id"))
+		}
+		return runs[0], nil
+	}
+	if u.Run.Flow.Kind() == project.Kind {
+		return u.tx.Run(u.Run.ID)
+	}
+	runs, err := u.tx.Runs(persistence.RunQuery{Thread: u.Run.Thread, Kind: project.Kind, Limit: 1})
+	if err != nil || len(runs) == 0 {
+		return nil, cmp.Or(err, u.missing("this conversation has no project"))
+	}
+	return runs[0], nil
+}
+
+// projects lists those within reach: a room's latest, or an outside agent's active ones.
+func (u use) projects() ([]*collab.Run, error) {
+	query := persistence.RunQuery{Kind: project.Kind, Listed: true, Limit: 10}
+	if u.Run != nil {
+		query.Room = u.Run.Room
+		return u.tx.Runs(query)
+	}
+	if len(u.Rooms) == 0 {
+		return nil, nil
+	}
+	query.Channels, query.Active, query.Limit = u.Rooms, true, 100
+	return u.tx.Runs(query)
+}
+
 func (u use) missing(problem string) error {
-	runs, err := u.tx.Runs(persistence.RunQuery{Room: u.Run.Room, Kind: project.Kind, Listed: true, Limit: 10})
+	runs, err := u.projects()
 	if err != nil {
 		return err
 	}
@@ -52,15 +87,15 @@ func (u use) missing(problem string) error {
 
 // on says in whose name the caller acts on a project.
 func (u use) on(run *collab.Run) project.Caller {
-	if run.ID == u.Run.ID {
-		return project.Caller{Agent: u.Agent}
+	if u.Run == nil || run.ID == u.Run.ID {
+		return project.Caller{Agent: u.Agent, Outside: u.Run == nil}
 	}
 	return project.Caller{Agent: u.Agent, For: &u.Run.Owner}
 }
 
 func (u use) listCards(struct{}) (string, error) {
 	var text strings.Builder
-	for _, card := range u.Cards {
+	for _, card := range u.Cards.Get() {
 		fmt.Fprintf(&text, "%s: %s Lead: %s. Workers: %s. Reviewer: %s.\n", card.Name, card.Description, card.Lead, strings.Join(card.Workers, ", "), card.Reviewer)
 	}
 	return text.String(), nil
@@ -88,7 +123,7 @@ func (u use) start(args startArgs) (string, error) {
 	} else if len(runs) > 0 {
 		return "", collab.Misuse("project %s is already running in this conversation; the person can start another with /collab", runs[0].ID)
 	}
-	card, err := u.Cards.Find(args.Card)
+	card, err := u.Cards.Get().Find(args.Card)
 	if err != nil {
 		return "", err
 	}
@@ -97,7 +132,7 @@ func (u use) start(args startArgs) (string, error) {
 		return "", err
 	}
 	run := &collab.Run{
-		Room: u.Run.Room, Thread: u.Run.Thread, Owner: u.Run.Owner, Title: view.Title(args.Goal),
+		Room: u.Run.Room, Thread: u.Run.Thread, Owner: u.Run.Owner, Asked: u.Run.Asked, Title: view.Title(args.Goal),
 		Flow: &project.Project{Goal: args.Goal, Card: card, Team: team},
 	}
 	err = u.Runner.Start(u.tx, run)
@@ -146,6 +181,10 @@ func (u use) status(args onProject) (string, error) {
 	fmt.Fprintf(&text, "Project %s is %s, in phase %d.\n", run.ID, run.Status, p.Phase)
 	if _, waiting := p.Gate(run); waiting {
 		fmt.Fprintf(&text, "It waits for a person at gate %d.\n", p.Phase)
+	}
+	for _, feedback := range p.Feedback {
+		asked := records.Output(feedback.Text)
+		fmt.Fprintf(&text, "%s asked for changes to phase %d: %q\n", asked.Author, feedback.Phase, asked.Text)
 	}
 	for _, member := range p.Team.Members() {
 		doing := "idle"

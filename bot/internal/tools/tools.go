@@ -1,40 +1,44 @@
-// Package tools holds the tools through which agents collaborate. Each runs in
-// the transaction that journals its result, so none is ever repeated.
+// Package tools holds Convene's own tools, and gathers those that an agent has
+// for one turn.
 package tools
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
+	"log/slog"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"github.com/convene/convene/bot/agent"
 	"github.com/convene/convene/bot/internal/cards"
+	"github.com/convene/convene/bot/internal/knowledge"
+	"github.com/convene/convene/bot/internal/live"
 	"github.com/convene/convene/bot/internal/runner"
+	"github.com/convene/convene/bot/internal/skills"
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/collab"
-	"github.com/convene/convene/collab/project"
-	"github.com/convene/convene/internal/nearest"
 	"github.com/convene/convene/persistence"
 )
 
-// Box runs the collaboration tools.
+// Box holds every tool.
 type Box struct {
-	Runner *runner.Runner
-	Cards  cards.Deck
+	Runner    *runner.Runner
+	Cards     *live.Value[cards.Deck]
+	Skills    *live.Value[skills.Shelf]
+	Knowledge *knowledge.Base
+	Toolsets  map[string]agent.Toolset
+	Log       *slog.Logger
 }
 
-// Caller is the turn from which a tool is called.
+// Caller is who calls a tool: an agent in one of a run's turns, or an outside agent.
 type Caller struct {
-	Run    *collab.Run
-	Agent  string
+	Agent string
+
+	Run    *collab.Run // nil for an outside agent
 	Roster team.Roster
+	Rooms  []string // that an outside agent may reach, as in "slack:C123"
 }
 
 // use is one call of a tool.
@@ -44,12 +48,13 @@ type use struct {
 	tx *persistence.Tx
 }
 
+// tool is one of Convene's own, which runs in the transaction that journals its result.
 type tool struct {
 	agent.ToolSpec
 	run func(use, string) (string, error)
 }
 
-var all = sync.OnceValue(func() []tool {
+var collaboration = sync.OnceValue(func() []tool {
 	return []tool{
 		define("list_collab_cards", "List the project templates, with the roles that each one uses.", use.listCards),
 		define("start_collaboration", "Start a four-phase project for the person you are answering, who will approve each phase. Only the leader or a PM can.", use.start),
@@ -64,109 +69,45 @@ var all = sync.OnceValue(func() []tool {
 	}
 })
 
-// define takes a tool's schema from the type of its arguments.
 func define[Args any](name, description string, run func(use, Args) (string, error)) tool {
-	schema, err := jsonschema.For[Args](&jsonschema.ForOptions{
-		// A json.Number takes the 50.0 and "50" that models also send.
-		TypeSchemas: map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[json.Number](): {Type: "integer"}},
-	})
-	if err != nil {
-		panic(err) // the types are fixed, so any test finds this
-	}
-	if schema.Properties == nil {
-		schema.Properties = map[string]*jsonschema.Schema{}
-	}
-	var known []string
-	for key, property := range schema.Properties {
-		// Some servers refuse a list of types, and an optional field need not be nullable.
-		if types := slices.DeleteFunc(property.Types, func(t string) bool { return t == "null" }); len(types) == 1 {
-			property.Type, property.Types = types[0], nil
+	spec, parse := describe[Args](name, description)
+	return tool{ToolSpec: spec, run: func(u use, arguments string) (string, error) {
+		args, err := parse(arguments)
+		if err != nil {
+			return "", err
 		}
-		known = append(known, key)
-	}
-	slices.Sort(known)
-	schema.AdditionalProperties = nil
-	parameters, _ := json.Marshal(schema) // it was just built from a Go type
-	return tool{
-		ToolSpec: agent.ToolSpec{Name: name, Description: description, Parameters: parameters},
-		run: func(u use, arguments string) (string, error) {
-			var args Args
-			if err := decode(arguments, known, &args); err != nil {
-				return "", err
-			}
-			return run(u, args)
-		},
-	}
+		return run(u, args)
+	}}
 }
 
-func decode[Args any](arguments string, known []string, args *Args) error {
-	data := []byte(cmp.Or(strings.TrimSpace(arguments), "{}"))
-	var given map[string]json.RawMessage
-	if json.Unmarshal(data, &given) != nil {
-		return collab.Misuse("the arguments are not a JSON object")
-	}
-	for key := range given {
-		// A stray collab_id is harmless, and models that learned these tools elsewhere send one.
-		if !slices.Contains(known, key) && key != "collab_id" {
-			return collab.Misuse("there is no parameter %q; %s", key, suggest(key, known))
+// call gives a failed result for what the rules refuse, in words that the model
+// can act on. An error is a fault.
+func (u use) call(own []tool, others []string, call agent.ToolCall) (agent.ToolResult, error) {
+	var text string
+	var err error
+	if i := slices.IndexFunc(own, func(t tool) bool { return t.Name == call.Name }); i >= 0 {
+		text, err = own[i].run(u, call.Arguments)
+	} else {
+		for _, t := range own {
+			others = append(others, t.Name)
 		}
+		err = collab.Misuse("there is no tool %q now; %s", call.Name, suggest(call.Name, others))
 	}
-	err := json.Unmarshal(data, args)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		want := cmp.Or(map[reflect.Kind]string{reflect.String: "a string", reflect.Slice: "an array of strings"}[mismatch.Type.Kind()], "a whole number")
-		return collab.Misuse("%s must be %s", mismatch.Field, want)
-	} else if err != nil {
-		return collab.Misuse("%v", err)
+	if runner.Refused(err) {
+		return Failure(call, err), nil
 	}
-	return nil
+	return agent.ToolResult{CallID: call.ID, Text: text}, err
 }
 
-func suggest(word string, known []string) string {
-	if match, ok := nearest.Match(word, known); ok {
-		return fmt.Sprintf("did you mean %q?", match)
-	}
-	return "choose from: " + cmp.Or(strings.Join(known, ", "), "(none)")
-}
-
-// Specs describes the tools to a model.
-func Specs() []agent.ToolSpec {
-	var specs []agent.ToolSpec
-	for _, t := range all() {
-		specs = append(specs, t.ToolSpec)
-	}
-	return specs
-}
-
-// Call runs a tool. A call that the rules refuse gives a failed result, in
-// words that the model can act on; an error is a fault.
-func (b *Box) Call(tx *persistence.Tx, from Caller, call agent.ToolCall) (agent.ToolResult, error) {
-	text, err := use{Box: b, Caller: from, tx: tx}.call(call)
-	refusal, refused := errors.AsType[collab.Refusal](err)
-	switch {
-	case !refused:
-		return agent.ToolResult{CallID: call.ID, Text: text}, err
-	case refusal.Reason == collab.BadCall:
+// Failure tells a model that its call went wrong.
+func Failure(call agent.ToolCall, err error) agent.ToolResult {
+	text := err.Error()
+	if refusal, ok := errors.AsType[collab.Refusal](err); ok && refusal.Reason == collab.BadCall {
 		text = refusal.Name
-	default:
+	} else if ok {
 		text = fmt.Sprintf("%s: %q; %s", strings.ReplaceAll(string(refusal.Reason), "_", " "), refusal.Name, suggest(refusal.Name, refusal.Known))
 	}
-	return agent.ToolResult{CallID: call.ID, Text: "Error: " + text, Failed: true}, nil
-}
-
-func (u use) call(call agent.ToolCall) (string, error) {
-	var names []string
-	for _, t := range all() {
-		if names = append(names, t.Name); t.Name != call.Name {
-			continue
-		}
-		if u.Run.Flow.Kind() == project.Kind {
-			if err := u.Runner.Apply(u.tx, u.Run.ID, project.UseTool{Agent: u.Agent, Tool: t.Name}); err != nil && !runner.Refused(err) {
-				return "", err
-			}
-		}
-		return t.run(u, call.Arguments)
-	}
-	return "", collab.Misuse("there is no tool %q; %s", call.Name, suggest(call.Name, names))
+	return agent.ToolResult{CallID: call.ID, Text: "Error: " + text, Failed: true}
 }
 
 func asJSON[T any](value T) (string, error) {

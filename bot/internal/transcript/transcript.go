@@ -48,7 +48,10 @@ func (k *Keeper) current(thread persistence.Thread) bool {
 func LineOf(said chat.Said) persistence.Line {
 	line := persistence.Line{
 		Message: string(said.ID), Speaker: persistence.ByPerson, User: collab.UserID(said.From.ID), At: said.At,
-		Name: said.From.Name, Text: said.Text, Files: said.Files,
+		Name: said.From.Name, Text: said.Text,
+	}
+	for _, file := range said.Attachments {
+		line.Files = append(line.Files, persistence.Attachment(file))
 	}
 	if said.From.Standing == chat.App || said.From.Standing == chat.Self {
 		line.Speaker = persistence.ByApp

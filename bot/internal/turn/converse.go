@@ -3,8 +3,7 @@ package turn
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
-	"time"
+	"slices"
 
 	"github.com/convene/convene/bot/agent"
 	"github.com/convene/convene/bot/internal/prompt"
@@ -14,10 +13,8 @@ import (
 	"github.com/convene/convene/persistence"
 )
 
-const (
-	maxAttempts = 4
-	longestWait = 2 * time.Minute // that a provider may ask for; beyond it, a person is told
-)
+// notesShown is how many of a room's newest notes an agent sees without asking.
+const notesShown = 10
 
 // converse carries the turn on from its journal to an answer.
 func (s *session) converse(ctx context.Context) (string, error) {
@@ -33,16 +30,15 @@ func (s *session) converse(ctx context.Context) (string, error) {
 func (s *session) rounds(ctx context.Context) (string, error) {
 	opening, err := s.opening(ctx)
 	for err == nil {
+		request := agent.Request{
+			System: opening.System, Messages: s.journal.messages(opening.Messages), Tools: opening.Tools, Cue: opening.Cue, OnText: s.preview.Show,
+		}
 		if call, ok := s.journal.pending(); ok {
-			err = s.useTool(ctx, opening, call)
+			err = s.useTool(ctx, call, s.Agent.Model.ContextTokens*3/4-sizeOf(request))
 			continue
 		}
 		if s.journal.stuck() {
 			return "", failed{Cause: collab.Looping}
-		}
-		request := agent.Request{System: opening.System, Messages: s.journal.messages(opening.Messages), Cue: opening.Cue, OnText: s.preview.Show}
-		if opening.Tools {
-			request.Tools = tools.Specs()
 		}
 		var answer agent.Message
 		if answer, err = s.ask(ctx, request); err != nil {
@@ -56,12 +52,56 @@ func (s *session) rounds(ctx context.Context) (string, error) {
 	return "", err
 }
 
+// opening gathers the turn's tools, and returns its prompt: the journal's, if it has begun.
 func (s *session) opening(ctx context.Context) (prompt.Prompt, error) {
+	lines, gap, err := s.lines(ctx)
+	if err != nil {
+		return prompt.Prompt{}, err
+	}
+	var extras prompt.Furnishings
+	if extras.Files, err = s.Attachments.Read(ctx, s.Run, lines, s.Agent.Model.Vision); err != nil {
+		return prompt.Prompt{}, err
+	}
+	forFiles := s.Budget / 2
+	s.kit = s.Tools.Kit(ctx, tools.Caller{Run: s.Run, Agent: s.Agent.Name, Roster: s.Roster}, s.Agent.Tools, prompt.Large(extras.Files, forFiles))
 	if len(s.journal) > 0 {
 		return *s.journal[0].Prompt, nil
 	}
+	opening, err := s.brief(ctx, lines, gap)
+	if err == nil {
+		err = s.lookUp(ctx, opening.LookUp, &extras)
+	}
+	if err != nil {
+		return opening, err
+	}
+	opening.Tools, extras.Unavailable = s.kit.Specs(), s.kit.Unavailable
+	return s.built(prompt.Furnish(opening, extras, forFiles, s.Agent.Model.Vision))
+}
+
+// lines is the whole thread for a plain reply. Any other turn has its own
+// context, and needs only the message that started its run, for its attachments.
+func (s *session) lines(ctx context.Context) (lines []persistence.Line, gap bool, err error) {
+	read := s.Store.Read(ctx)
 	if s.Turn.Job == reply.Answer {
-		conversation, err := s.conversation(ctx)
+		if s.thread, err = read.Thread(s.Run.Thread); err != nil {
+			return nil, false, err
+		}
+		return s.Transcript.Read(ctx, s.thread)
+	}
+	if s.Run.Asked == "" || s.Turn.Agent == "" {
+		return nil, false, nil
+	}
+	line, err := read.Line(s.Run.Room, s.Run.Asked)
+	if errors.Is(err, persistence.ErrNotFound) {
+		return nil, false, nil
+	}
+	return []persistence.Line{line}, false, err
+}
+
+// brief is the part of the prompt that sets the turn's job.
+func (s *session) brief(ctx context.Context, lines []persistence.Line, gap bool) (prompt.Prompt, error) {
+	if s.Turn.Job == reply.Answer {
+		conversation, err := s.conversation(ctx, prompt.Conversation{Lines: lines, Gap: gap})
 		if err != nil {
 			return prompt.Prompt{}, err
 		}
@@ -74,6 +114,27 @@ func (s *session) opening(ctx context.Context) (prompt.Prompt, error) {
 		return opening, records.Err()
 	}
 	return s.built(opening, err)
+}
+
+// lookUp adds the room's newest notes, and what the knowledge base has on a query.
+func (s *session) lookUp(ctx context.Context, query string, extras *prompt.Furnishings) (err error) {
+	if slices.Contains(s.Agent.Tools, tools.Memory) {
+		if extras.Notes, err = s.Store.Read(ctx).Newest(persistence.NotesOf(s.Run.Room), notesShown); err != nil {
+			return err
+		}
+	}
+	if query == "" {
+		return nil
+	}
+	if extras.Passages, err = s.Tools.Knowledge.Search(ctx, s.Run.Room, query, 4); err != nil || len(extras.Passages) == 0 {
+		return err
+	}
+	var found agent.Yield
+	for _, passage := range extras.Passages {
+		found.Text += passage.Text + "\n"
+		found.Documents = append(found.Documents, passage.Name)
+	}
+	return s.update(ctx, func(tx *persistence.Tx) error { return s.deliver(tx, found) })
 }
 
 // built fails the turn for a prompt that cannot be built, which trying again would not mend.
@@ -90,51 +151,9 @@ func (s *session) keep(ctx context.Context, opening prompt.Prompt, answer agent.
 	if len(s.journal) == 0 {
 		next.Prompt = &opening
 	}
-	err := s.record(context.WithoutCancel(ctx), func(*persistence.Tx) (entry, error) { return next, nil })
+	err := s.record(ctx, func(*persistence.Tx) (entry, error) { return next, nil })
 	if err == nil {
 		s.tokens = 0
 	}
 	return err
-}
-
-func (s *session) useTool(ctx context.Context, opening prompt.Prompt, call agent.ToolCall) error {
-	return s.record(ctx, func(tx *persistence.Tx) (entry, error) {
-		if !opening.Tools {
-			return entry{Result: &agent.ToolResult{CallID: call.ID, Text: "Error: you have no tools here; answer in words", Failed: true}}, nil
-		}
-		result, err := s.Tools.Call(tx, tools.Caller{Run: s.Run, Agent: s.Agent.Name, Roster: s.Roster}, call)
-		return entry{Result: &result}, err
-	})
-}
-
-// ask gets one finished answer, trying again after failures that may pass.
-func (s *session) ask(ctx context.Context, request agent.Request) (agent.Message, error) {
-	for attempt := 1; ; attempt++ {
-		response, err := s.Agent.Model.Complete(ctx, request)
-		s.tokens += response.Usage.Input + response.Usage.Output
-		if err == nil {
-			return response.Message, nil
-		}
-		if ctx.Err() != nil {
-			return agent.Message{}, ctx.Err()
-		}
-		failure, ok := errors.AsType[*agent.Error](err)
-		if !ok {
-			s.Log.Error("a model failed in an unknown way", "run", s.Run.ID, "error", err)
-			return agent.Message{}, failed{Cause: collab.Fault}
-		}
-		if failure.Failure == agent.Overflow {
-			return agent.Message{}, failed{Cause: collab.TooLong, Detail: failure.Message}
-		}
-		passing := failure.Failure == agent.Transient || failure.Failure == agent.RateLimited
-		if !passing || attempt == maxAttempts || failure.RetryAfter > longestWait {
-			return agent.Message{}, failed{Cause: collab.ModelFailed, Detail: failure.Message}
-		}
-		pause := s.Beat << (attempt - 1)
-		select {
-		case <-time.After(max(failure.RetryAfter, pause/2+rand.N(pause))):
-		case <-ctx.Done():
-			return agent.Message{}, ctx.Err()
-		}
-	}
 }

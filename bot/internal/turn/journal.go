@@ -13,13 +13,14 @@ import (
 	"github.com/convene/convene/persistence"
 )
 
-// entry is one step of a turn: an answer that calls tools, or one call's result.
-// The last answer needs none, since it is committed with the turn's end.
+// entry is one step of a turn: an answer that calls tools, the start of a call
+// that may have effects, or a call's result. The last answer needs none, since it is committed with the turn's end.
 type entry struct {
 	Attempt int               `json:"attempt"`
 	Prompt  *prompt.Prompt    `json:"prompt,omitempty"` // on the first, since a provider may have signed it
 	Answer  *agent.Message    `json:"answer,omitempty"`
 	Tokens  int               `json:"tokens,omitempty"`
+	Started bool              `json:"started,omitempty"`
 	Result  *agent.ToolResult `json:"result,omitempty"`
 }
 
@@ -39,7 +40,7 @@ func loadJournal(read persistence.Reader, run collab.RunID, turn int) (journal, 
 // record commits the next entry, together with whatever producing it changes.
 func (s *session) record(ctx context.Context, produce func(*persistence.Tx) (entry, error)) error {
 	var next entry
-	err := s.Store.Update(ctx, func(tx *persistence.Tx) error {
+	err := s.update(ctx, func(tx *persistence.Tx) error {
 		run, err := tx.LockRun(s.Run.ID)
 		if err != nil {
 			return err
@@ -72,7 +73,7 @@ func (j journal) messages(opening []agent.Message) []agent.Message {
 	for _, e := range j {
 		if e.Answer != nil {
 			messages = append(messages, *e.Answer, agent.Message{Role: agent.User})
-		} else {
+		} else if e.Result != nil {
 			last := &messages[len(messages)-1]
 			last.Results = append(last.Results, *e.Result)
 		}
@@ -82,11 +83,13 @@ func (j journal) messages(opening []agent.Message) []agent.Message {
 
 // pending returns the next tool call that has no result.
 func (j journal) pending() (agent.ToolCall, bool) {
-	for i, e := range slices.Backward(j) {
-		if e.Answer != nil {
-			if done := len(j) - 1 - i; done < len(e.Answer.Calls) {
-				return e.Answer.Calls[done], true
-			}
+	done := 0
+	for _, e := range slices.Backward(j) {
+		if e.Result != nil {
+			done++
+		} else if e.Answer != nil && done < len(e.Answer.Calls) {
+			return e.Answer.Calls[done], true
+		} else if e.Answer != nil {
 			break
 		}
 	}
@@ -107,6 +110,8 @@ func (j journal) stuck() bool {
 	for _, e := range j {
 		if e.Answer != nil {
 			calls, rounds = e.Answer.Calls, rounds+1
+		}
+		if e.Result == nil {
 			continue
 		}
 		x := exchange{calls[0].Name, strings.Join(strings.Fields(calls[0].Arguments), ""), e.Result.Text}

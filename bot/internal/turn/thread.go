@@ -13,17 +13,9 @@ import (
 	"github.com/convene/convene/persistence"
 )
 
-// conversation gathers what an agent sees in a plain reply: the thread, and
-// the board of any project in it.
-func (s *session) conversation(ctx context.Context) (c prompt.Conversation, err error) {
-	read := s.Store.Read(ctx)
-	thread, err := read.Thread(s.Run.Thread)
-	if err != nil {
-		return c, err
-	}
-	if c.Lines, c.Gap, err = s.Transcript.Read(ctx, thread); err != nil {
-		return c, err
-	}
+// conversation fits a thread to the budget, and adds the board of any project in it.
+func (s *session) conversation(ctx context.Context, c prompt.Conversation) (prompt.Conversation, error) {
+	read, thread := s.Store.Read(ctx), s.thread
 	if thread.Shared {
 		runs, err := read.Runs(persistence.RunQuery{Thread: thread.ID, Kind: project.Kind, Limit: 1})
 		if err != nil {
@@ -72,7 +64,7 @@ func (s *session) condense(ctx context.Context, thread persistence.Thread, lines
 		summary.Text = answer.Text
 	}
 	summary.Lines, summary.Digest = upTo, digestOf(lines[:upTo])
-	return summary, s.Store.Update(ctx, func(tx *persistence.Tx) error {
+	return summary, s.update(ctx, func(tx *persistence.Tx) error {
 		return tx.ChangeThread(thread.ID, func(t *persistence.Thread) { t.Summary = summary })
 	})
 }

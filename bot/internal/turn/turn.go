@@ -3,6 +3,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +12,11 @@ import (
 	"time"
 
 	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/attachments"
+	"github.com/convene/convene/bot/internal/budget"
 	"github.com/convene/convene/bot/internal/command"
 	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/bot/internal/live"
 	"github.com/convene/convene/bot/internal/prompt"
 	"github.com/convene/convene/bot/internal/runner"
 	"github.com/convene/convene/bot/internal/team"
@@ -24,14 +28,17 @@ import (
 
 // Taker takes turns.
 type Taker struct {
-	Store      *persistence.Store
-	Runner     *runner.Runner
-	Courier    *delivery.Courier
-	Tools      *tools.Box
-	Transcript *transcript.Keeper
-	Default    team.Model // for a turn that has no agent
-	Log        *slog.Logger
-	Beat       time.Duration // the first pause after a model fails
+	Store       *persistence.Store
+	Runner      *runner.Runner
+	Courier     *delivery.Courier
+	Tools       *tools.Box
+	Ledger      *budget.Ledger
+	Attachments *attachments.Reader
+	Personas    *live.Value[map[string]string] // by agent, where they may have changed
+	Transcript  *transcript.Keeper
+	Default     team.Model // for a turn that has no agent
+	Log         *slog.Logger
+	Beat        time.Duration // the first pause after a model fails
 }
 
 // session is one attempt at one turn.
@@ -41,13 +48,26 @@ type session struct {
 	claim   persistence.Claim
 	preview *delivery.Preview
 	journal journal
+	thread  persistence.Thread // for a plain reply
+	kit     *tools.Kit
+
 	tokens  int // spent in this attempt, and not yet journaled
+	unsaved []persistence.Call
+	release func() // of the latest call's place in the ledger
 }
 
 // failed ends a turn with no answer. Any other error is tried again.
 type failed collab.Failure
 
 func (f failed) Error() string { return string(f.Cause) + ": " + f.Detail }
+
+// held makes a turn wait for a person.
+type held struct {
+	collab.Snag
+	arguments string
+}
+
+func (h held) Error() string { return "waiting for " + string(h.Purpose) }
 
 // errCalledOff says that the run no longer wants the turn.
 var errCalledOff = errors.New("the turn was called off")
@@ -59,28 +79,30 @@ func (t *Taker) Take(ctx context.Context, claim persistence.Claim) error {
 		return err
 	}
 	turn, wanted := run.Turn(claim.Turn)
-	s := &session{Taker: t, claim: claim, preview: t.Courier.Preview(ctx, claim, run, turn)}
+	s := &session{Taker: t, claim: claim, preview: t.Courier.Preview(ctx, claim, run, turn), release: func() {}}
 	s.Setting = prompt.Setting{Run: run, Turn: turn, Language: t.Runner.View.Language, Now: time.Now()}
-	var outcome collab.Outcome
+	var ending collab.Action = collab.EndTurn{Turn: claim.Turn} // which the rules refuse, if the turn is not wanted
 	if wanted {
-		outcome, err = s.outcome(ctx)
+		if ending, err = s.ending(ctx); errors.Is(err, errCalledOff) {
+			err = nil
+		}
 	}
 	draft := s.preview.Close()
-	if err != nil && !errors.Is(err, errCalledOff) {
-		return err
+	if err == nil {
+		err = s.commit(ctx, ending, draft)
 	}
-	return s.commit(context.WithoutCancel(ctx), outcome, draft)
+	return errors.Join(err, s.settleUp(ctx))
 }
 
-// commit falls back on a failure if the outcome itself trips a bug, so that the
+// commit falls back on a failure if the ending itself trips a bug, so that the
 // model is not asked again and again.
-func (s *session) commit(ctx context.Context, outcome collab.Outcome, draft chat.Draft) error {
+func (s *session) commit(ctx context.Context, ending collab.Action, draft chat.Draft) error {
 	end := func() error {
-		return s.Store.Update(ctx, func(tx *persistence.Tx) error { return s.Runner.EndTurn(tx, s.claim, outcome, draft) })
+		return s.update(ctx, func(tx *persistence.Tx) error { return s.Runner.EndTurn(tx, s.claim, ending, draft) })
 	}
 	err := s.guard(end)
 	if failure, ok := errors.AsType[failed](err); ok {
-		outcome = collab.Outcome{Failure: new(collab.Failure(failure)), Tokens: outcome.Tokens}
+		ending = collab.EndTurn{Turn: s.claim.Turn, Outcome: collab.Outcome{Failure: new(collab.Failure(failure))}}
 		return end()
 	}
 	return err
@@ -97,7 +119,8 @@ func (s *session) guard(work func() error) (err error) {
 	return work()
 }
 
-func (s *session) outcome(ctx context.Context) (collab.Outcome, error) {
+// ending takes the turn as far as it can go, and returns the action that says how far.
+func (s *session) ending(ctx context.Context) (collab.Action, error) {
 	limited := ctx
 	if s.Turn.Limit > 0 {
 		var cancel context.CancelFunc
@@ -115,12 +138,16 @@ func (s *session) outcome(ctx context.Context) (collab.Outcome, error) {
 		err = failed{Cause: collab.TimedOut}
 	}
 	outcome.Tokens = s.tokens + s.journal.tokens(s.Turn.Attempt)
+	if wait, ok := errors.AsType[held](err); ok {
+		wait.Step = len(s.journal)
+		return collab.Hold{Turn: s.claim.Turn, Snag: wait.Snag, Arguments: wait.arguments, Tokens: outcome.Tokens}, nil
+	}
 	if failure, ok := errors.AsType[failed](err); ok {
 		s.Log.Warn("a turn failed", "run", s.Run.ID, "agent", s.Turn.Agent, "cause", failure.Cause)
 		outcome.Failure, err = new(collab.Failure(failure)), nil
 	}
 	outcome.Mentions = command.Mentioned(command.Directory{Agents: s.Roster.Names()}.Addresses(outcome.Text, nil))
-	return outcome, err
+	return collab.EndTurn{Turn: s.claim.Turn, Outcome: outcome}, err
 }
 
 func (s *session) prepare(ctx context.Context) error {
@@ -131,6 +158,7 @@ func (s *session) prepare(ctx context.Context) error {
 	} else if s.Agent, known = agents.Find(s.Turn.Agent); !known {
 		return failed{Cause: collab.NoAgent}
 	}
+	s.Agent.Persona = cmp.Or(s.Personas.Get()[s.Agent.Name], s.Agent.Persona)
 	settings, err := read.Settings(s.Run.Room)
 	if err != nil {
 		return err

@@ -31,9 +31,12 @@ func (c Controls) On(message chat.Message) chat.Message {
 // Gate is the card of an open gate.
 func (v *View) Gate(scene Scene, gate collab.Gate) chat.Message {
 	var card chat.Message
-	if gate.Purpose == collab.Trouble {
+	switch {
+	case gate.Purpose == collab.Trouble:
 		card = v.trouble(scene, gate)
-	} else {
+	case gate.Purpose.Holds():
+		card = v.snag(scene, gate)
+	default:
 		card = v.of(scene).gate(gate)
 	}
 	card = v.GateOpen(scene, gate).On(card)
@@ -82,7 +85,13 @@ func (v *View) GateOpen(scene Scene, gate collab.Gate) Controls {
 	if gate.Offers(collab.Revise) {
 		hint = v.Say("gate.hint")
 	}
-	return Controls{Tone: chat.Attention, Footer: joinDots(string(run.ID), approvals, delegate, hint), Buttons: v.of(scene).buttons(gate)}
+	controls := Controls{Tone: chat.Attention, Footer: joinDots(string(run.ID), approvals, delegate, hint)}
+	if gate.Purpose.Holds() {
+		controls.Buttons = v.choices(run, gate, gate.Choices...)
+	} else {
+		controls.Buttons = v.of(scene).buttons(gate)
+	}
+	return controls
 }
 
 // GateClosed gives the controls of a gate that has ended: who decided, and no buttons.
@@ -106,9 +115,9 @@ func (v *View) people(people []collab.Person) string {
 
 func toneOfChoice(choice collab.Choice) chat.Tone {
 	switch choice {
-	case collab.Approve, collab.Continue:
+	case collab.Approve, collab.Continue, collab.Allow:
 		return chat.Good
-	case collab.Reject, collab.Halt:
+	case collab.Reject, collab.Halt, collab.Deny:
 		return chat.Bad
 	}
 	return chat.Neutral
@@ -127,7 +136,7 @@ func (v *View) choices(run *collab.Run, gate collab.Gate, choices ...collab.Choi
 // Form asks for what a choice needs. It is nil for a choice that acts at once.
 // limit is the most that the platform lets a field hold.
 func (v *View) Form(scene Scene, gate collab.Gate, choice collab.Choice, limit int) *chat.Form {
-	if gate.Purpose == collab.Trouble {
+	if gate.Purpose.Shared() {
 		return nil
 	}
 	return v.of(scene).form(gate, choice, limit)

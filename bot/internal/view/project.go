@@ -80,6 +80,8 @@ func (v projectView) doings() []string {
 	for _, gate := range v.Run.Gates {
 		if gate.Purpose == project.PhaseGate {
 			rows = append(rows, "✋ "+v.Say("project.waiting"))
+		} else if gate.Purpose.Holds() {
+			rows = append(rows, "✋ "+Literal(v.snagTitle(gate)))
 		} else if gate.Turn.Job != project.Work {
 			rows = append(rows, "🔴 "+joinDots(bold(gate.Turn.Agent), v.activity(gate.Turn)))
 		}
@@ -108,7 +110,7 @@ func (v projectView) note(note collab.Note) chat.Message {
 	case project.Progressed:
 		return v.Speech(note.Task.Assignee, v.progressReport(note.Task))
 	case project.Finished:
-		return v.Speech(note.Task.Assignee, paragraphs(v.Fill("note.done", args{"Title": Literal(note.Task.Name())}), note.Task.Findings))
+		return v.Speech(note.Task.Assignee, paragraphs(v.Fill("note.done", args{"Title": Literal(note.Task.Name())}), closeFence(note.Task.Findings), v.sourcesOf(note.Task)))
 	case project.Posted:
 		heading := ""
 		if note.Entry.Title != "" {

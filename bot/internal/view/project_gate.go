@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/collab"
@@ -23,8 +24,9 @@ func (v projectView) gate(collab.Gate) chat.Message {
 	card := chat.Message{Title: joinDots(v.phase(p.Phase), clip(v.Run.Title, 80)), Text: whole}
 	switch {
 	case p.Phase == project.Delivery:
-		card.Text = paragraphs(excerpt(whole, gateText/2), v.Say("gate.report_attached"))
-		card.Files = []chat.File{markdownFile(string(v.Run.ID)+"-report", whole)}
+		tally := v.sourcesOf(shown[0])
+		card.Text = paragraphs(excerpt(whole, gateText/2), excerpt(tally, gateDiff), v.Say("gate.report_attached"))
+		card.Files = []chat.File{markdownFile(string(v.Run.ID)+"-report", paragraphs(whole, tally))}
 	case runes(whole) > gateText:
 		card.Text = paragraphs(v.summary(shown), v.Say("gate.rest_attached"))
 		card.Files = []chat.File{markdownFile(name, whole)}
@@ -38,6 +40,9 @@ func (v projectView) gate(collab.Gate) chat.Message {
 			card.Files = append(card.Files, chat.File{Name: name + ".diff", Data: []byte(changes)})
 		}
 		card.Sections = append(card.Sections, section)
+	}
+	if p.Phase == project.Requirements && !slices.ContainsFunc(p.Team.Workers, v.searches) {
+		card.Text = paragraphs(card.Text, v.Say("sources.no_search"))
 	}
 	card.Text = paragraphs(v.Say(fmt.Sprintf("gate.ask%d", p.Phase)), card.Text)
 	return card
@@ -76,7 +81,8 @@ func (v projectView) document(entries board.Board, limit int) string {
 func (v projectView) documentEntry(entry board.Entry) (heading, body string) {
 	switch {
 	case entry.Type == board.Task && v.project.Phase == project.Execution:
-		return statusIcon(entry.Status) + " " + joinDots(bold(entry.Name()), Literal(entry.Assignee), v.Say("task."+entry.Status)), entry.Findings
+		return statusIcon(entry.Status) + " " + joinDots(bold(entry.Name()), Literal(entry.Assignee), v.Say("task."+entry.Status)),
+			paragraphs(v.sourcesOf(entry), entry.Findings)
 	case entry.Type == board.Task:
 		return bold(entry.Name()) + " → " + Literal(entry.Assignee), checklist(entry.Content)
 	case entry.Title == "":

@@ -31,8 +31,15 @@ type View struct {
 // Scene is a run as it stands.
 type Scene struct {
 	Run     *collab.Run
-	Records collab.Records
+	Records Records
 	Now     time.Time
+}
+
+// Records is a run's content, and what was noted of its turns.
+type Records interface {
+	collab.Records
+	Spent() collab.Spending
+	Sources() []collab.Source
 }
 
 // flowView is how one kind of run looks. What all kinds share is added around it.
@@ -74,7 +81,7 @@ func (v *View) Panel(scene Scene) chat.Message {
 	run := scene.Run
 	panel := v.of(scene).panel()
 	panel.Tone = toneOf(run)
-	panel.Footer = joinDots(string(run.ID), v.status(run), v.Fill("panel.owner", args{"Name": run.Owner.Name}), panel.Footer)
+	panel.Footer = joinDots(string(run.ID), v.status(run), v.Fill("panel.owner", args{"Name": run.Owner.Name}), panel.Footer, v.spent(scene.Records.Spent()))
 	if !run.Over() {
 		stop := command.Control{Deed: command.StopRun, Run: run.ID}
 		panel.Buttons = append(panel.Buttons, chat.Button{Action: stop.ID(), Label: v.Say("button.stop")})

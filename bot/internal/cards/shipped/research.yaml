@@ -4,6 +4,7 @@ description_in:
 lead: pm
 workers: [researcher]
 reviewer: analyst
+skills: [deep-research]
 phases:
   requirements: |
     Work out which decision the answer will serve, and for whom. State the main

@@ -100,6 +100,7 @@ refusal:
   nothing_running: Nothing is running here.
   nothing_waiting: Nothing is waiting at a gate here.
   several_gates: More than one gate is open in this thread, so nothing changed. Use the buttons on the one that you mean.
+  needs_click: What is waiting here takes a click, so nothing changed. Use the buttons on its card.
   gate_is_newer: That gate was posted after your reply, so nothing changed. Have a look at it, and answer again.
   reply_gone: That reply has been deleted, so nothing changed.
   needs_person: Pick the colleague from the list that appears when you type @.

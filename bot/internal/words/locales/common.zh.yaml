@@ -100,6 +100,7 @@ refusal:
   nothing_running: 这里没有正在进行的运行。
   nothing_waiting: 这里没有等待处理的关卡。
   several_gates: 这个话题里有多个关卡在等待，没有做任何更改。请点击相应卡片上的按钮。
+  needs_click: 这里等待的事项需要点击按钮，没有做任何更改。请使用卡片上的按钮。
   gate_is_newer: 这个关卡是在你回复之后才发出的，没有做任何更改。请看过之后再回复一次。
   reply_gone: 那条回复已被删除，没有做任何更改。
   needs_person: 请输入 @，再从弹出的列表里选择同事。

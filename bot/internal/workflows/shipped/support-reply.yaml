@@ -2,6 +2,7 @@ description: Work out the answer to a customer's question, then make it a friend
 description_in: {zh: 先找出客户问题的答案，再写成友好的回复}
 steps:
   - role: developer
+    knowledge: true
     instruction: >-
       Work out the technical answer to the customer's question, with steps or an
       example. Use only what you were given or can look up, and mark anything

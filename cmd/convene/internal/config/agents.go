@@ -13,14 +13,15 @@ import (
 
 // Agent is one member of the team.
 type Agent struct {
-	Name        string `yaml:"name"`
-	Role        string `yaml:"role"`    // in lower case; the name by default
-	Model       string `yaml:"model"`   // a key of Config.Models
-	Persona     string `yaml:"persona"` // the text of PersonaFile, if that is given
-	PersonaFile string `yaml:"persona_file"`
-	Emoji       string `yaml:"emoji"`
-	AvatarURL   string `yaml:"avatar_url"`
-	Mentions    []ID   `yaml:"mentions"` // the user groups and roles that address it
+	Name        string   `yaml:"name"`
+	Role        string   `yaml:"role"`    // in lower case; the name by default
+	Model       string   `yaml:"model"`   // a key of Config.Models
+	Persona     string   `yaml:"persona"` // the text of PersonaFile, if that is given
+	PersonaFile string   `yaml:"persona_file"`
+	Emoji       string   `yaml:"emoji"`
+	AvatarURL   string   `yaml:"avatar_url"`
+	Mentions    []ID     `yaml:"mentions"` // the user groups and roles that address it
+	Tools       []string `yaml:"tools"`
 }
 
 var (

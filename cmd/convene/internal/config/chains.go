@@ -1,10 +1,6 @@
 package config
 
-import (
-	"cmp"
-	"os"
-	"strings"
-)
+import "strings"
 
 // Chain is a named chain. The bot reads its text, since only it knows the team.
 type Chain struct {
@@ -22,12 +18,6 @@ func (l *loader) settleChains() error {
 	for name, c := range l.Chains {
 		c.Place = strings.TrimSuffix(l.places.Errorf("chains."+name, "").Error(), ": ")
 		l.Chains[name] = c
-	}
-	folder := l.locate(cmp.Or(l.Workflows, "workflows"))
-	if info, err := os.Stat(folder); err == nil && info.IsDir() {
-		l.Workflows = folder
-	} else if l.Workflows != "" {
-		return l.places.Errorf("workflows", "there is no folder %q; create it, or remove this key", folder)
 	}
 	return nil
 }

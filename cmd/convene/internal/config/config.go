@@ -28,6 +28,15 @@ type Config struct {
 	Chains    map[string]Chain `yaml:"chains"`
 	Workflows string           `yaml:"workflows"` // a folder that exists, or empty
 
+	Search    Search               `yaml:"search"`
+	Fetch     Fetch                `yaml:"fetch"`
+	Images    Images               `yaml:"images"`
+	MCP       map[string]MCPServer `yaml:"mcp"`
+	Skills    string               `yaml:"skills"`    // a folder that exists, or empty
+	Knowledge []string             `yaml:"knowledge"` // folders that exist
+	Budget    Budget               `yaml:"budget"`
+	Tokens    []Token              `yaml:"tokens"`
+
 	File     string   // the file that was read, if any
 	Warnings []string // lines to show at start-up, about what is allowed but likely a slip
 }
@@ -74,7 +83,7 @@ type Access struct {
 // Secrets returns every value that must be kept out of logs and messages. The
 // longest come first, so that replacing them in order leaves no part of one.
 func (c Config) Secrets() []string {
-	secrets := []string{c.Slack.BotToken, c.Slack.AppToken, c.Discord.Token, c.Web.Token}
+	secrets := append(c.toolSecrets(), c.Slack.BotToken, c.Slack.AppToken, c.Discord.Token, c.Web.Token)
 	for _, address := range []string{c.Database, c.Slack.APIURL, c.Discord.APIURL} {
 		secrets = append(secrets, passwords(address)...)
 	}

@@ -27,11 +27,15 @@ type Source struct {
 // Load reads and checks the settings. An error is one line that names the
 // fix, and holds no secret.
 func Load(source Source) (Config, error) {
-	l := loader{source: source, Config: Config{Gates: Gates{Quorum: 1, RemindAfter: 4 * time.Hour}}}
+	l := loader{source: source, Config: Config{
+		Gates:  Gates{Quorum: 1, RemindAfter: 4 * time.Hour},
+		Budget: Budget{RunTokens: 500_000, DayTokens: 5_000_000},
+	}}
 	for _, step := range []func() error{
 		l.read,
 		l.settleDatabase, l.settleLanguage, l.settleSlack, l.settleDiscord, l.settleWeb,
-		l.settleModels, l.settleAgents, l.settleCards, l.settleChains, l.settleAccess, l.settleGates, l.settleDebate,
+		l.settleModels, l.checkFallbacks, l.settleAgents, l.settleTools, l.settleBudget, l.settleTokens,
+		l.settleFolders, l.settleChains, l.settleAccess, l.settleGates, l.settleDebate,
 	} {
 		if err := step(); err != nil {
 			return Config{}, err

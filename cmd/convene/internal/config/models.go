@@ -47,6 +47,18 @@ type Model struct {
 	Temperature            *float64 `yaml:"temperature"`               // not for Anthropic
 	UseMaxCompletionTokens bool     `yaml:"use_max_completion_tokens"` // for Chat
 	AnthropicVersion       string   `yaml:"anthropic_version"`         // for Anthropic
+
+	Vision      bool   `yaml:"vision"`
+	Prices      Prices `yaml:"prices"`
+	Concurrency int    `yaml:"concurrency"` // calls at once; 0 for no limit
+	Fallback    string `yaml:"fallback"`    // another key of Config.Models
+}
+
+// Prices are in dollars for a million tokens.
+type Prices struct {
+	Input  float64 `yaml:"input"`
+	Cached float64 `yaml:"cached"`
+	Output float64 `yaml:"output"`
 }
 
 func (l *loader) modelNames() []string { return slices.Sorted(maps.Keys(l.Models)) }
@@ -153,6 +165,10 @@ func (l *loader) checkLimits(path string, m Model) error {
 	switch {
 	case m.MaxTokens < 0:
 		return l.places.Errorf(path+".max_tokens", negative)
+	case m.Concurrency < 0:
+		return l.places.Errorf(path+".concurrency", negative)
+	case min(m.Prices.Input, m.Prices.Cached, m.Prices.Output) < 0:
+		return l.places.Errorf(path+".prices", negative)
 	case m.Timeout < 0:
 		return l.places.Errorf(path+".timeout", negative)
 	case m.Silence < 0:

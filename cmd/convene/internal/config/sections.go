@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -72,16 +71,6 @@ func (l *loader) settleWeb() error {
 		return l.places.Errorf("web.listen", `expected HOST:PORT, such as "127.0.0.1:8484"`)
 	}
 	return l.checkToken("web.token", l.Web.Token)
-}
-
-func (l *loader) settleCards() error {
-	folder := l.locate(cmp.Or(l.Cards, "cards"))
-	if info, err := os.Stat(folder); err == nil && info.IsDir() {
-		l.Cards = folder
-	} else if l.Cards != "" {
-		return l.places.Errorf("cards", "there is no folder %q; create it, or remove this key", folder)
-	}
-	return nil
 }
 
 func (l *loader) settleGates() error {

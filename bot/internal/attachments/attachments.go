@@ -1,0 +1,133 @@
+// Package attachments reads the files that people attach, once each.
+package attachments
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/internal/document"
+	"github.com/convene/convene/persistence"
+)
+
+const (
+	largestFile    = 20 << 20
+	largestPicture = 3_750_000 // which is 5 MB in base64, the most that Anthropic takes
+	newest         = 20        // files of one thread that are read
+)
+
+// The problems, which are stored, and which views have words for.
+const (
+	Unsupported = "unsupported"
+	damaged     = "damaged"
+	encrypted   = "encrypted"
+	noText      = "no_text"
+	tooLarge    = "too_large"
+	unfetched   = "unfetched"
+	unseen      = "unseen"
+)
+
+// Reader reads attachments.
+type Reader struct {
+	Store     *persistence.Store
+	Platforms map[string]chat.Platform
+	View      *view.View
+	Log       *slog.Logger
+}
+
+// Read returns what is in the newest files on some lines, oldest first. It
+// tells the run's thread, once, of each file that the agent cannot use.
+func (r *Reader) Read(ctx context.Context, run *collab.Run, lines []persistence.Line, vision bool) ([]persistence.Reading, error) {
+	skip := -newest
+	for _, line := range lines {
+		skip += len(line.Files)
+	}
+	var readings []persistence.Reading
+	for _, line := range lines {
+		for _, file := range line.Files {
+			if skip--; skip >= 0 {
+				continue
+			}
+			reading, err := r.readOnce(ctx, run, line, file, vision)
+			if err != nil {
+				return nil, err
+			}
+			readings = append(readings, reading)
+		}
+	}
+	return readings, nil
+}
+
+func (r *Reader) readOnce(ctx context.Context, run *collab.Run, line persistence.Line, file persistence.Attachment, vision bool) (persistence.Reading, error) {
+	// A Ref may hold a signature that changes.
+	key := fmt.Sprint(slices.Index(line.Files, file), " ", file.Size, " ", file.Name)
+	reading, err := r.Store.Read(ctx).Reading(run.Room, line.Message, key)
+	fresh := errors.Is(err, persistence.ErrNotFound)
+	if fresh {
+		reading, err = r.Fetch(ctx, run.Room.Platform, chat.Attachment(file)), ctx.Err()
+	}
+	problem := reading.Problem
+	if reading.Picture != nil && !vision {
+		problem = unseen
+	}
+	if err != nil || !fresh && problem != unseen {
+		return reading, err
+	}
+	return reading, r.Store.Update(ctx, func(tx *persistence.Tx) error {
+		// A download that failed is tried again by the next turn.
+		if fresh && problem != unfetched {
+			if err := tx.AddReading(run.Room, line.Message, key, reading); err != nil {
+				return err
+			}
+		}
+		if problem == "" {
+			return nil
+		}
+		if first, err := tx.First(fmt.Sprint("unread ", run.Thread, line.Message, key)); !first {
+			return err
+		}
+		return delivery.Say(tx, run.Thread, r.View.Unread(file.Name, problem))
+	})
+}
+
+// Fetch downloads a file and reads it.
+func (r *Reader) Fetch(ctx context.Context, platform string, file chat.Attachment) persistence.Reading {
+	reading := persistence.Reading{Name: file.Name}
+	data, err := []byte(nil), errors.ErrUnsupported
+	if downloader, ok := r.Platforms[platform].(chat.Downloader); ok {
+		data, err = downloader.Download(ctx, file, largestFile)
+	}
+	if errors.Is(err, chat.ErrTooLarge) {
+		reading.Problem = tooLarge
+		return reading
+	} else if err != nil {
+		r.Log.Warn("an attachment could not be downloaded", "error", err)
+		reading.Problem = unfetched
+		return reading
+	}
+	if mediaType, isPicture := document.Picture(data); isPicture && len(data) <= largestPicture {
+		reading.Picture, reading.MediaType = data, mediaType
+	} else if isPicture {
+		reading.Problem = tooLarge
+	} else if reading.Text, err = document.Text(file.Name, data); err != nil {
+		reading.Problem = problemOf(err)
+	}
+	return reading
+}
+
+func problemOf(err error) string {
+	for sentinel, problem := range map[error]string{
+		document.ErrUnsupported: Unsupported, document.ErrEncrypted: encrypted, document.ErrNoText: noText, document.ErrTooLarge: tooLarge,
+	} {
+		if errors.Is(err, sentinel) {
+			return problem
+		}
+	}
+	return damaged
+}

@@ -1,0 +1,136 @@
+// Package knowledge is the team's own documents: those in configured folders,
+// which every room shares, and those that people add in one room.
+package knowledge
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/convene/convene/bot/internal/live"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/internal/document"
+	"github.com/convene/convene/persistence"
+)
+
+// largestFile bounds one document, in bytes.
+const largestFile = 20 << 20
+
+// Base searches the documents.
+type Base struct {
+	store *persistence.Store
+	log   *slog.Logger
+	files *live.Value[*listing]
+
+	mu      sync.Mutex
+	indexed *listing
+	skipped map[string]string // the digests of files that could not be read
+}
+
+// listing is the files in the folders, by the names that answers give them.
+type listing map[string]file
+
+type file struct {
+	path, digest string
+	size         int64
+}
+
+// New returns a base that follows some folders.
+func New(store *persistence.Store, folders []string, log *slog.Logger) (*Base, error) {
+	files, err := live.New(folders, func() (*listing, error) { return list(folders) }, func(err error) {
+		log.Error("a knowledge folder cannot be read, so its last contents stay in use", "error", err)
+	})
+	return &Base{store: store, log: log, files: files, skipped: map[string]string{}}, err
+}
+
+func list(folders []string) (*listing, error) {
+	files := listing{}
+	for _, folder := range folders {
+		if _, err := os.ReadDir(folder); err != nil {
+			return nil, fmt.Errorf("knowledge: %w", err)
+		}
+		live.Walk(folder, func(path string, info fs.FileInfo) {
+			name, _ := filepath.Rel(filepath.Dir(filepath.Clean(folder)), path) // the path is under the folder
+			if name = filepath.ToSlash(name); files[name].path != "" {
+				name = filepath.ToSlash(path)
+			}
+			files[strings.ToValidUTF8(name, "\uFFFD")] = file{path, fmt.Sprint(info.Size(), info.ModTime().UnixNano()), info.Size()}
+		})
+	}
+	return &files, nil
+}
+
+// Index brings the index into step with the folders, if they have changed.
+func (b *Base) Index(ctx context.Context) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	files := b.files.Get()
+	if files == b.indexed {
+		return nil
+	}
+	shelved, err := b.store.Read(ctx).Catalogue(persistence.Folders)
+	if err != nil {
+		return err
+	}
+	replace := func(name, digest, text string) error {
+		return b.store.Update(ctx, func(tx *persistence.Tx) error { return Put(tx, persistence.Folders, name, digest, text) })
+	}
+	for name := range shelved {
+		if _, present := (*files)[name]; !present {
+			if err := replace(name, "", ""); err != nil {
+				return err
+			}
+		}
+	}
+	for name, f := range *files {
+		if shelved[name] == f.digest || b.skipped[name] == f.digest {
+			continue
+		}
+		text, err := f.read()
+		if err != nil {
+			b.log.Warn("a file is left out of the knowledge base", "file", f.path, "reason", err)
+			b.skipped[name] = f.digest
+		}
+		if err := replace(name, f.digest, text); err != nil {
+			return err
+		}
+	}
+	b.indexed = files
+	return nil
+}
+
+func (f file) read() (string, error) {
+	if f.size > largestFile {
+		return "", document.ErrTooLarge
+	}
+	data, err := os.ReadFile(f.path)
+	if err != nil {
+		return "", err
+	}
+	return document.Text(f.path, data)
+}
+
+// Put shelves a document, in place of any that has its name.
+func Put(tx *persistence.Tx, shelf persistence.Shelf, name, digest, text string) error {
+	if _, err := tx.Unshelve(shelf, persistence.Passage{Name: name}); err != nil {
+		return err
+	}
+	var passages []persistence.Passage
+	for _, piece := range Split(text) {
+		passages = append(passages, persistence.Passage{Name: name, Digest: digest, Text: strings.TrimSpace(piece), Terms: Terms(name + " " + piece)})
+	}
+	return tx.Shelve(shelf, passages...)
+}
+
+// Search finds the passages that a room may see.
+func (b *Base) Search(ctx context.Context, room collab.Room, query string, limit int) ([]persistence.Passage, error) {
+	if err := b.Index(ctx); err != nil {
+		return nil, err
+	}
+	return b.store.Read(ctx).Search([]persistence.Shelf{persistence.Folders, persistence.FilesOf(room)}, Query(query), limit)
+}

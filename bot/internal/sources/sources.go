@@ -1,0 +1,125 @@
+// Package sources compares the links that an agent cites with those that its
+// tools returned.
+package sources
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/collab"
+)
+
+// maxLinked bounds the addresses that are noted from one tool's output.
+const maxLinked = 100
+
+// In lists the sources in what a tool gave.
+func In(yield agent.Yield) []collab.Source {
+	var found []collab.Source
+	for _, source := range yield.Sources {
+		contact := collab.Seen
+		if source.Read {
+			contact = collab.Read
+		}
+		found = append(found, collab.Source{URL: source.URL, Contact: contact})
+	}
+	for _, name := range yield.Documents {
+		found = append(found, collab.Source{URL: name, Contact: collab.Consulted})
+	}
+	words := strings.FieldsFunc(yield.Text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"<>()[]\`+"`", r) })
+	words = slices.DeleteFunc(words, func(word string) bool { return !isWeb(word) })
+	for _, word := range words[:min(maxLinked, len(words))] {
+		found = append(found, collab.Source{URL: strings.TrimRight(word, ".,;:!?'"), Contact: collab.Linked})
+	}
+	return found
+}
+
+func isWeb(address string) bool {
+	address = strings.ToLower(address)
+	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
+}
+
+// Tally is what stands behind a text.
+type Tally struct {
+	Seen, Read int      // Seen includes Read
+	Unverified []string // links in the text that no tool returned
+	Documents  []string // the team's own files that were consulted
+}
+
+// Count tallies some sources, and checks a text's links against all that are known.
+func Count(markdown string, counted, known []collab.Source) Tally {
+	var tally Tally
+	closest := map[string]collab.Contact{}
+	for _, source := range counted {
+		if source.Contact != collab.Consulted {
+			closest[identity(source.URL)] = max(closest[identity(source.URL)], source.Contact)
+		} else if !slices.Contains(tally.Documents, source.URL) {
+			tally.Documents = append(tally.Documents, source.URL)
+		}
+	}
+	for _, contact := range closest {
+		if contact >= collab.Seen {
+			tally.Seen++
+		}
+		if contact == collab.Read {
+			tally.Read++
+		}
+	}
+	accounted := map[string]bool{}
+	for _, source := range known {
+		accounted[identity(source.URL)] = true
+	}
+	for _, link := range links(markdown) {
+		if !accounted[identity(link)] {
+			accounted[identity(link)], tally.Unverified = true, append(tally.Unverified, link)
+		}
+	}
+	return tally
+}
+
+// identity is the same for addresses that differ only in how they are written.
+func identity(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	query := u.Query()
+	for key := range query {
+		if strings.HasPrefix(key, "utm_") {
+			query.Del(key)
+		}
+	}
+	return strings.TrimPrefix(strings.ToLower(u.Host), "www.") + strings.TrimRight(u.Path, "/") + "?" + query.Encode()
+}
+
+// unspaced finds an address that follows Chinese, which a reader takes for a link and the parser does not.
+var unspaced = regexp.MustCompile(`([^\x00-\x7f])(https?://)`)
+
+var parser = goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
+
+// links lists the web addresses that a text links to, which leaves out those in code.
+func links(markdown string) []string {
+	source := []byte(unspaced.ReplaceAllString(markdown, "$1 $2"))
+	var found []string
+	_ = ast.Walk(parser.Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // it returns only this function's errors
+		var address string
+		switch node := node.(type) {
+		case *ast.Link:
+			address = string(node.Destination)
+		case *ast.AutoLink:
+			address = string(node.URL(source))
+		}
+		if entering && isWeb(address) {
+			found = append(found, address)
+		}
+		return ast.WalkContinue, nil
+	})
+	return found
+}

@@ -1,0 +1,150 @@
+package tools
+
+import (
+	"context"
+	"slices"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/internal/runner"
+	"github.com/convene/convene/collab/project"
+	"github.com/convene/convene/collab/reply"
+	"github.com/convene/convene/persistence"
+)
+
+// The toolsets that Convene itself provides, by the names that config uses.
+const (
+	Knowledge = "knowledge"
+	Memory    = "memory"
+	Skills    = "skills"
+	Files     = "files"
+)
+
+// Builtin reports whether a name is one of Convene's own toolsets.
+func Builtin(name string) bool {
+	return slices.Contains([]string{Knowledge, Memory, Skills, Files}, name)
+}
+
+// Kit is the tools of one turn.
+type Kit struct {
+	Unavailable []string // toolsets that the agent should have, but that are down
+
+	box     *Box
+	from    Caller
+	own     []tool
+	outside []agent.Tool
+}
+
+// Kit gathers a turn's tools: those for collaborating, in a reply or a project,
+// and the toolsets that config gives the agent. large is the attachments that
+// did not fit in its prompt.
+func (b *Box) Kit(ctx context.Context, from Caller, toolsets []string, large []persistence.Reading) *Kit {
+	k := &Kit{box: b, from: from}
+	var cardSkills []string
+	switch flow := from.Run.Flow.(type) {
+	case *project.Project:
+		k.own, cardSkills = collaboration(), flow.Card.Skills
+	case *reply.Reply:
+		k.own = collaboration()
+	}
+	if all := slices.Contains(toolsets, Skills); all || len(cardSkills) > 0 {
+		k.own = slices.Concat(k.own, skillTools(b.Skills.Get(), all, cardSkills))
+	}
+	if len(large) > 0 {
+		k.add(searchFileTool(large))
+	}
+	for _, name := range toolsets {
+		switch name {
+		case Memory:
+			k.own = slices.Concat(k.own, memoryTools())
+		case Knowledge:
+			k.add(b.knowledgeTool(from.Run.Room))
+		case Files:
+			k.add(sendFileTool())
+		case Skills:
+		default:
+			k.addToolset(ctx, name)
+		}
+	}
+	return k
+}
+
+func (k *Kit) addToolset(ctx context.Context, name string) {
+	tools, err := k.box.Toolsets[name].Tools(ctx)
+	if err != nil {
+		k.box.Log.Warn("a toolset is unavailable", "toolset", name, "error", err)
+		k.Unavailable = append(k.Unavailable, name)
+	}
+	for _, t := range tools {
+		k.add(t)
+	}
+}
+
+// add lets no later tool take the name of an earlier one.
+func (k *Kit) add(t agent.Tool) {
+	if _, taken := k.Outside(t.Name); !taken {
+		k.outside = append(k.outside, t)
+	}
+}
+
+func (k *Kit) isOwn(name string) bool {
+	return slices.ContainsFunc(k.own, func(t tool) bool { return t.Name == name })
+}
+
+// Specs describes the tools to a model.
+func (k *Kit) Specs() []agent.ToolSpec {
+	var specs []agent.ToolSpec
+	for _, t := range k.own {
+		specs = append(specs, t.ToolSpec)
+	}
+	for _, t := range k.outside {
+		if !k.isOwn(t.Name) {
+			specs = append(specs, t.ToolSpec)
+		}
+	}
+	return specs
+}
+
+// Outside finds a tool that runs outside a transaction.
+func (k *Kit) Outside(name string) (agent.Tool, bool) {
+	if i := slices.IndexFunc(k.outside, func(t agent.Tool) bool { return t.Name == name }); i >= 0 && !k.isOwn(name) {
+		return k.outside[i], true
+	}
+	return agent.Tool{}, false
+}
+
+// Call runs any other tool, or tells the model that there is none of that name.
+func (k *Kit) Call(tx *persistence.Tx, call agent.ToolCall) (agent.ToolResult, error) {
+	if k.isOwn(call.Name) {
+		if err := k.Show(tx, call.Name); err != nil {
+			return agent.ToolResult{}, err
+		}
+	}
+	var others []string
+	for _, t := range k.outside {
+		others = append(others, t.Name)
+	}
+	return use{Box: k.box, Caller: k.from, tx: tx}.call(k.own, others, call)
+}
+
+// Show puts a tool's name in the progress area, if the turn is a project's.
+func (k *Kit) Show(tx *persistence.Tx, name string) error {
+	if k.from.Run.Flow.Kind() != project.Kind {
+		return nil
+	}
+	if err := k.box.Runner.Apply(tx, k.from.Run.ID, project.UseTool{Agent: k.from.Agent, Tool: name}); !runner.Refused(err) {
+		return err
+	}
+	return nil
+}
+
+// offer is [define] for a tool that runs outside a transaction.
+func offer[Args any](name, description string, run func(context.Context, Args) (agent.Yield, error)) agent.Tool {
+	spec, parse := describe[Args](name, description)
+	return agent.Tool{ToolSpec: spec, Run: func(ctx context.Context, arguments string) (agent.Yield, error) {
+		args, err := parse(arguments)
+		if err != nil {
+			return agent.Yield{}, err
+		}
+		return run(ctx, args)
+	}}
+}

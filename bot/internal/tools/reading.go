@@ -1,0 +1,125 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"mime"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/internal/knowledge"
+	"github.com/convene/convene/bot/internal/skills"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+// passagesShown is how many passages one search returns.
+const passagesShown = 5
+
+type queryArgs struct {
+	Query string `json:"query" jsonschema:"the words that the passage would contain"`
+}
+
+func (b *Box) knowledgeTool(room collab.Room) agent.Tool {
+	const description = "Search the team's own documents. Use it before answering about the team's products, policies or work, and name the file that your answer comes from."
+	return offer("search_knowledge", description, func(ctx context.Context, args queryArgs) (agent.Yield, error) {
+		passages, err := b.Knowledge.Search(ctx, room, args.Query, passagesShown)
+		if err != nil {
+			b.Log.Error("searching the knowledge base", "error", err)
+			return agent.Yield{}, errors.New("the knowledge base cannot be searched just now")
+		}
+		var yield agent.Yield
+		for _, p := range passages {
+			yield.Text += fmt.Sprintf("From the file %s:\n%s\n\n", p.Name, p.Text)
+			yield.Documents = append(yield.Documents, p.Name)
+		}
+		yield.Text = cmp.Or(yield.Text, "No document has those words.")
+		return yield, nil
+	})
+}
+
+type searchFileArgs struct {
+	Name  string `json:"name" jsonschema:"the file's name"`
+	Query string `json:"query,omitempty" jsonschema:"the words to look for"`
+	Part  int    `json:"part,omitempty" jsonschema:"in place of a query, the number of the part to read from"`
+}
+
+func searchFileTool(files []persistence.Reading) agent.Tool {
+	const description = "Search an attached file that is too large to show whole, or read it in order."
+	return offer("search_file", description, func(_ context.Context, args searchFileArgs) (agent.Yield, error) {
+		var names, parts []string
+		for _, file := range files {
+			if names = append(names, file.Name); strings.EqualFold(file.Name, args.Name) {
+				parts = knowledge.Split(file.Text)
+			}
+		}
+		if parts == nil {
+			return agent.Yield{}, collab.Misuse("there is no large file %q; %s", args.Name, suggest(args.Name, names))
+		}
+		chosen := knowledge.Best(parts, args.Query, passagesShown)
+		for i := max(0, args.Part-1); args.Query == "" && i < len(parts) && len(chosen) < passagesShown; i++ {
+			chosen = append(chosen, i)
+		}
+		var text string
+		for _, i := range chosen {
+			text += fmt.Sprintf("Part %d of %d:\n%s\n\n", i+1, len(parts), strings.TrimSpace(parts[i]))
+		}
+		return agent.Yield{Text: cmp.Or(text, fmt.Sprintf("None of its %d parts matches.", len(parts)))}, nil
+	})
+}
+
+type sendFileArgs struct {
+	Name    string `json:"name" jsonschema:"with its extension, such as prices.csv"`
+	Content string `json:"content" jsonschema:"the whole text of the file"`
+}
+
+func sendFileTool() agent.Tool {
+	const description = "Post a text file in the conversation, such as a table, a document or source code."
+	return offer("send_file", description, func(_ context.Context, args sendFileArgs) (agent.Yield, error) {
+		name := strings.TrimLeft(path.Base(strings.ReplaceAll(strings.TrimSpace(args.Name), `\`, "/")), "./")
+		if name == "" || len(name) > 150 || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) || args.Content == "" {
+			return agent.Yield{}, collab.Misuse("give the file a short name, and some content")
+		}
+		file := agent.File{Name: name, MediaType: mime.TypeByExtension(path.Ext(name)), Data: []byte(args.Content)}
+		return agent.Yield{Text: "Posted " + name + ".", Files: []agent.File{file}}, nil
+	})
+}
+
+type skillArgs struct {
+	Name string `json:"name"`
+	File string `json:"file,omitempty" jsonschema:"another of the skill's files, once its instructions refer you to one"`
+}
+
+// skillTools lists all of a shelf to the agent, or just some of it.
+func skillTools(shelf skills.Shelf, all bool, some []string) []tool {
+	shelf = slices.DeleteFunc(slices.Clone(shelf), func(s skills.Skill) bool { return !all && !slices.Contains(some, s.Name) })
+	if len(shelf) == 0 {
+		return nil
+	}
+	description := "Load your team's instructions for a kind of work, before you start on it. The skills:"
+	for _, skill := range shelf {
+		description += "\n- " + skill.Name + ": " + skill.Description
+	}
+	return []tool{define("load_skill", description, func(_ use, args skillArgs) (string, error) {
+		i := slices.Index(shelf.Names(), strings.ToLower(args.Name))
+		if i < 0 {
+			return "", collab.Misuse("there is no skill %q; %s", args.Name, suggest(args.Name, shelf.Names()))
+		}
+		files := slices.Sorted(maps.Keys(shelf[i].Files))
+		switch text, found := shelf[i].Files[path.Clean(args.File)]; {
+		case found:
+			return text, nil
+		case args.File != "" && !strings.EqualFold(args.File, "SKILL.md"):
+			return "", collab.Misuse("the skill has no file %q; %s", args.File, suggest(args.File, files))
+		case len(files) > 0:
+			return shelf[i].Body + "\n\nIts other files: " + strings.Join(files, ", "), nil
+		}
+		return shelf[i].Body, nil
+	})}
+}

@@ -1,0 +1,101 @@
+package turn
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/bot/internal/prompt"
+	"github.com/convene/convene/bot/internal/sources"
+	"github.com/convene/convene/bot/internal/tools"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+// What one tool's output may take of a prompt, in tokens.
+const (
+	leastOutput = 300
+	mostOutput  = 12000
+)
+
+// useTool journals the result of a call. room is the tokens left in the model's context.
+func (s *session) useTool(ctx context.Context, call agent.ToolCall, room int) error {
+	refuse := func(format string, args ...any) error {
+		result := tools.Failure(call, fmt.Errorf(format, args...))
+		return s.record(ctx, func(*persistence.Tx) (entry, error) { return entry{Result: &result}, nil })
+	}
+	tool, outside := s.kit.Outside(call.Name)
+	// A decision counts only for the step of the journal at which it was asked for.
+	var decided collab.Release
+	if s.Turn.Release.Step == len(s.journal) {
+		decided = s.Turn.Release
+	}
+	switch started := s.journal[len(s.journal)-1].Started; {
+	case decided.Purpose == collab.Consent && decided.Choice != collab.Allow:
+		return refuse("%s denied this call, so it was not made. Do not try it again unless you are asked to", decided.By.Name)
+	case started && decided.Purpose != collab.Doubt:
+		return held{Snag: collab.Snag{Purpose: collab.Doubt, Name: call.Name}, arguments: call.Arguments}
+	case started && decided.Choice != collab.Retry:
+		return refuse("this call was interrupted and may or may not have taken effect. %s chose not to repeat it", decided.By.Name)
+	case !outside:
+		return s.record(ctx, func(tx *persistence.Tx) (entry, error) {
+			result, err := s.kit.Call(tx, call)
+			return entry{Result: &result}, err
+		})
+	case strings.TrimSpace(call.Arguments) != "" && !json.Valid([]byte(call.Arguments)):
+		return refuse("the arguments are not valid JSON")
+	case tool.Consent && !started && decided.Purpose != collab.Consent:
+		return held{Snag: collab.Snag{Purpose: collab.Consent, Name: call.Name}, arguments: call.Arguments}
+	}
+	return s.runOutside(ctx, tool, call, min(mostOutput, max(leastOutput, room/2)))
+}
+
+func (s *session) runOutside(ctx context.Context, tool agent.Tool, call agent.ToolCall, limit int) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	var err error
+	if tool.Effects {
+		err = s.record(ctx, func(tx *persistence.Tx) (entry, error) { return entry{Started: true}, s.kit.Show(tx, call.Name) })
+	} else if s.Run.BoardRev > 0 {
+		err = s.update(ctx, func(tx *persistence.Tx) error { return s.kit.Show(tx, call.Name) })
+	}
+	if err != nil {
+		return err
+	}
+	yield, failure := tool.Run(ctx, call.Arguments)
+	if failure != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	result := agent.ToolResult{CallID: call.ID, Text: yield.Text}
+	if failure != nil {
+		result = tools.Failure(call, failure)
+	}
+	if _, ours := errors.AsType[collab.Refusal](failure); !ours {
+		result.Text = prompt.ToolOutput(call.Name, result.Text, limit)
+	}
+	return s.record(ctx, func(tx *persistence.Tx) (entry, error) { return entry{Result: &result}, s.deliver(tx, yield) })
+}
+
+// deliver records a tool's sources, and posts its files.
+func (s *session) deliver(tx *persistence.Tx, yield agent.Yield) error {
+	for _, source := range sources.In(yield) {
+		source.Subject = s.Turn.Subject
+		if err := tx.AddSource(s.Run.ID, source); err != nil {
+			return err
+		}
+	}
+	if len(yield.Files) == 0 {
+		return nil
+	}
+	message := chat.Message{As: s.Runner.View.Team.Persona(s.Agent.Name)}
+	for _, file := range yield.Files {
+		message.Files = append(message.Files, chat.File{Name: file.Name, Data: file.Data})
+	}
+	return delivery.Say(tx, s.Run.Thread, message)
+}

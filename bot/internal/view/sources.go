@@ -1,0 +1,64 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/sources"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/collab/project"
+)
+
+// searchToolset is config's name for searching the web.
+const searchToolset = "web_search"
+
+func (v *View) searches(name string) bool {
+	a, _ := v.Team.Find(name)
+	return slices.Contains(a.Tools, searchToolset)
+}
+
+// Answer is a turn's answer, with a note of its sources if its tools gave any.
+func (v *View) Answer(scene Scene, turn collab.Turn, text string) chat.Message {
+	message := v.Speech(turn.Agent, text)
+	if scene.Run.Flow.Kind() == project.Kind {
+		return message // its findings and report have the note instead
+	}
+	known := scene.Records.Sources()
+	if own := onSubject(known, turn.Subject); len(own) > 0 {
+		message.Text = paragraphs(closeFence(message.Text), v.tallyNote(sources.Count(text, own, known), false))
+	}
+	return message
+}
+
+func onSubject(known []collab.Source, subject string) []collab.Source {
+	return slices.DeleteFunc(slices.Clone(known), func(s collab.Source) bool { return s.Subject != subject })
+}
+
+// sourcesOf says what stands behind a task's findings, or behind the report.
+func (v projectView) sourcesOf(entry board.Entry) string {
+	known := v.Records.Sources()
+	if entry.Type != board.Task {
+		return v.tallyNote(sources.Count(entry.Content, known, known), true)
+	}
+	if entry.Findings == "" {
+		return ""
+	}
+	// What an outside agent read is not known, so it gets no count of zero.
+	return v.tallyNote(sources.Count(entry.Findings, onSubject(known, entry.Key), known), !slices.Contains(v.project.Team.Outside, entry.Assignee))
+}
+
+// tallyNote gives the count of web sources even when it is zero, if always is set.
+func (v *View) tallyNote(tally sources.Tally, always bool) string {
+	var notes []string
+	if tally.Seen > 0 || always {
+		notes = append(notes, v.Fill("sources.tally", args{"Seen": tally.Seen, "Read": tally.Read}))
+	}
+	if len(tally.Documents) > 0 {
+		notes = append(notes, v.Fill("sources.documents", args{"List": v.list(mapped(tally.Documents, code))}))
+	}
+	if len(tally.Unverified) > 0 {
+		notes = append(notes, v.Fill("sources.unverified", args{"List": v.list(mapped(tally.Unverified, code))}))
+	}
+	return lines(notes...)
+}

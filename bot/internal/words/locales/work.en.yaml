@@ -1,0 +1,78 @@
+button:
+  allow: Allow
+  deny: Deny
+  raise: Raise budget
+decided:
+  allow: "Allowed by {{.Name}}"
+  deny: "Denied by {{.Name}}"
+  raise: "Budget raised by {{.Name}}"
+snag:
+  consent_title: "{{.Agent}} wants to use {{.Name}}"
+  consent: "This tool may have effects, so it runs only if you allow it. Its arguments:"
+  doubt_title: "{{.Agent}}'s use of {{.Name}} was interrupted"
+  doubt: "It may or may not have taken effect, so please check. Retry runs it again, and Skip goes on without it. Its arguments:"
+  run_cap_title: This run has spent its budget
+  run_cap: "It has reached its cap of {{.Limit}} tokens. Raising the budget grants the usual amount again."
+  day_cap_title: Today's budget is spent
+  day_cap: "All runs together have reached the daily cap of {{.Limit}} tokens. An admin can raise it. Otherwise this run goes on at midnight UTC."
+  no_credit_title: "{{.Name}} is out of credit"
+  no_credit: The run is paused. Top up the account with the model's provider, and then retry.
+  rest_attached: _That is only their start. All of the arguments are in the attached file._
+sources:
+  tally: "_Sources: {{.Seen}} seen, {{.Read}} read in full._"
+  documents: "_Files consulted:_ {{.List}}"
+  unverified: "⚠️ _Unverified, since no tool returned them:_ {{.List}}"
+  no_search: ⚠️ _No web search is configured for these agents, so their findings will come from what their models recall._
+usage_report:
+  title: "Usage in the last {{.Days}} days"
+  this_room: In this room. Admins see every room.
+  everywhere: In every room.
+  today: "Today, in all rooms: {{.Tokens}} of {{.Cap}} tokens"
+  by_agent: By agent
+  by_room: By room
+  by_day: By day (UTC)
+  tokens: "{{.Tokens}} tokens"
+  estimated: " (estimated)"
+  calls:
+    one: 1 call
+    other: "{{.Count}} calls"
+  more: "and {{.More}} more"
+  no_agent: Debate judge
+memory:
+  title: What agents remember in this room
+  none: Agents have kept no notes in this room.
+  hint: Delete one with /convene forget NUMBER, or all with /convene forget all.
+  forgot: "{{.Name}} deleted note {{.Code}} from this room's memory."
+  forgot_all: "{{.Name}} cleared this room's memory."
+knowledge:
+  title: This room's knowledge base
+  shared: "Files from the configured folders, which every room shares: {{.Files}}."
+  hint: To add files here, attach them to the message `@Convene knowledge add`.
+  added: "{{.Name}} added {{.Code}} to this room's knowledge base."
+  removed: "{{.Name}} removed {{.Code}} from this room's knowledge base."
+unread:
+  file: "{{.Code}} could not be read: {{.Reason}}"
+  unsupported: it is not text, a PDF or a Word (.docx) file.
+  damaged: it is damaged, or is not what its name says.
+  encrypted: it is protected by a password.
+  no_text: it has no text in it. A scan needs OCR first.
+  too_large: it is too large. The limits are 20 MB for a document and 3.75 MB for a picture.
+  unfetched: it could not be downloaded. Convene may lack the permission to read files.
+  unseen: it is a picture, and this agent's model is not set up to see (`vision`).
+reload:
+  broken: "An edit to Convene's files could not be used, so the last good version stays in force: {{.Code}}"
+usage:
+  usage: "`/convene usage`"
+  memory: "`/convene memory`"
+  forget: "`/convene forget NUMBER | all`"
+  knowledge: "`@Convene knowledge [add | remove NAME]`"
+about:
+  usage: Show tokens and cost by agent, room and day
+  memory: List what agents remember in this room
+  forget: Delete a note from this room's memory
+  knowledge: List this room's documents, add attached files, or remove one
+refusal:
+  not_admin: Only an admin can raise the daily cap, so nothing changed.
+  unknown_note: "This room has no note {{.Code}}. `/convene memory` lists them."
+  unknown_file: "No file called {{.Code}} was added in this room."
+  needs_files: Attach the files to a message that says `@Convene knowledge add`.

@@ -1,0 +1,77 @@
+button:
+  allow: 允许
+  deny: 不允许
+  raise: 提高预算
+decided:
+  allow: "{{.Name}} 已允许"
+  deny: "{{.Name}} 不允许"
+  raise: "{{.Name}} 已提高预算"
+snag:
+  consent_title: "{{.Agent}} 想使用 {{.Name}}"
+  consent: 这个工具可能产生实际影响，经你允许才会运行。参数如下：
+  doubt_title: "{{.Agent}} 对 {{.Name}} 的调用被中断"
+  doubt: 无法确定它是否已经生效，请先核实。“重试”会再运行一次，“跳过”则不再运行。参数如下：
+  run_cap_title: 这次运行的预算已用完
+  run_cap: "已达到 {{.Limit}} token 的上限。提高预算会再追加一份同样的额度。"
+  day_cap_title: 今天的预算已用完
+  day_cap: "所有运行合计已达到每日 {{.Limit}} token 的上限。管理员可以提高上限，否则这次运行会在 UTC 零点后继续。"
+  no_credit_title: "{{.Name}} 的余额不足"
+  no_credit: 运行已暂停。请向模型提供方充值后重试。
+  rest_attached: _以上只是开头，全部参数见附件。_
+sources:
+  tally: "_来源：看到 {{.Seen}} 个，全文阅读 {{.Read}} 个。_"
+  documents: "_查阅的文件：_ {{.List}}"
+  unverified: "⚠️ _以下链接不是工具返回的，未经核实：_ {{.List}}"
+  no_search: ⚠️ _这些智能体没有配置网页搜索，结果将来自模型自身的记忆。_
+usage_report:
+  title: "最近 {{.Days}} 天的用量"
+  this_room: 仅限这个频道。管理员可以看到所有频道。
+  everywhere: 所有频道。
+  today: "今天所有频道合计：{{.Tokens}} / {{.Cap}} token"
+  by_agent: 按智能体
+  by_room: 按频道
+  by_day: 按日期（UTC）
+  tokens: "{{.Tokens}} token"
+  estimated: （估算）
+  calls:
+    other: "{{.Count}} 次调用"
+  more: "另有 {{.More}} 项"
+  no_agent: 辩论评委
+memory:
+  title: 智能体在这个频道记住的内容
+  none: 智能体在这个频道还没有记下任何内容。
+  hint: 用 /convene forget 编号 删除一条，或用 /convene forget all 全部删除。
+  forgot: "{{.Name}} 从这个频道的记忆里删除了第 {{.Code}} 条。"
+  forgot_all: "{{.Name}} 清空了这个频道的记忆。"
+knowledge:
+  title: 这个频道的知识库
+  shared: "所有频道共用的文件夹里有 {{.Files}} 个文件。"
+  hint: 要在这里添加文件，请发送 `@Convene knowledge add` 并附上文件。
+  added: "{{.Name}} 把 {{.Code}} 加入了这个频道的知识库。"
+  removed: "{{.Name}} 从这个频道的知识库移除了 {{.Code}}。"
+unread:
+  file: "无法读取 {{.Code}}：{{.Reason}}"
+  unsupported: 它不是文本、PDF 或 Word（.docx）文件。
+  damaged: 文件已损坏，或内容与扩展名不符。
+  encrypted: 文件有密码保护。
+  no_text: 文件里没有文字。扫描件需要先做文字识别。
+  too_large: 文件太大。文档最大 20 MB，图片最大 3.75 MB。
+  unfetched: 下载失败，Convene 可能没有读取文件的权限。
+  unseen: 这是图片，而这位智能体的模型没有开启 `vision`。
+reload:
+  broken: "对 Convene 文件的一处修改无法使用，仍沿用上一个正确的版本：{{.Code}}"
+usage:
+  usage: "`/convene usage`"
+  memory: "`/convene memory`"
+  forget: "`/convene forget 编号 | all`"
+  knowledge: "`@Convene knowledge [add | remove 文件名]`"
+about:
+  usage: 按智能体、频道和日期查看用量与费用
+  memory: 列出智能体在这个频道记住的内容
+  forget: 从这个频道的记忆里删除内容
+  knowledge: 列出这个频道的文档、添加附件或移除文件
+refusal:
+  not_admin: 只有管理员可以提高每日上限，没有做任何更改。
+  unknown_note: "这个频道没有第 {{.Code}} 条记忆。用 `/convene memory` 查看。"
+  unknown_file: "这个频道没有添加过叫 {{.Code}} 的文件。"
+  needs_files: 请发送 `@Convene knowledge add` 并附上文件。

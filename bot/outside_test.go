@@ -1,0 +1,66 @@
+package bot_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/bot/agent"
+)
+
+// standIn is a toolset of one tool, whose output is scripted as a model's is.
+type standIn struct {
+	name  string
+	model *understudy
+}
+
+func (s standIn) Tools(context.Context) ([]agent.Tool, error) {
+	if s.name == "down" {
+		return nil, errors.New("connection refused")
+	}
+	risky := s.name == "notes"
+	return []agent.Tool{{ToolSpec: agent.ToolSpec{Name: s.name}, Effects: risky, Consent: risky, Run: s.run}}, nil
+}
+
+func (s standIn) run(ctx context.Context, arguments string) (agent.Yield, error) {
+	response, err := s.model.Complete(ctx, agent.Request{Cue: agent.Cue{Agent: s.name, Job: "runs with " + arguments}, Messages: []agent.Message{{}}})
+	yield := agent.Yield{Text: response.Message.Text}
+	for word := range strings.FieldsSeq(yield.Text) {
+		if address, listed := strings.CutPrefix(word, "source:"); listed {
+			yield.Sources = append(yield.Sources, agent.Source{URL: address, Read: s.name == "web_fetch"})
+		}
+	}
+	return yield, err
+}
+
+func (p *play) setUpTools(s *setUp) {
+	s.Toolsets = map[string]agent.Toolset{}
+	for _, name := range s.Outside {
+		s.Toolsets[name] = standIn{name, p.model}
+	}
+	soul := filepath.Join(p.folder, "Writer.md")
+	s.Personas = bot.Personas{Files: []string{soul}, Load: func() (map[string]string, error) {
+		persona, _ := os.ReadFile(soul) // most scripts have none
+		return map[string]string{"Writer": string(persona)}, nil
+	}}
+}
+
+func (p *play) write(direction string) {
+	name, text, _ := strings.Cut(direction, ": ")
+	path := filepath.Join(p.folder, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(unescape(text)), 0o600)); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *play) callFromOutside(direction string) {
+	name, arguments, _ := strings.Cut(direction, " ")
+	result, err := p.bot.CallTool(p.t.Context(), p.options.Tokens[0], agent.ToolCall{Name: name, Arguments: arguments})
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	p.note("~   ", result.Text)
+}

@@ -1,0 +1,87 @@
+package bot
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/team"
+	"github.com/convene/convene/bot/internal/tools"
+)
+
+// Model is a language model, and what Convene needs to know about it.
+type Model struct {
+	agent.Model
+	Name          string // as people are shown it
+	ContextTokens int
+	Vision        bool // it can see pictures
+	Prices        Prices
+	Fallback      *Model // asked when this one fails
+}
+
+// Prices are in dollars for a million tokens. Cached defaults to Input.
+type Prices struct{ Input, Cached, Output float64 }
+
+// Limit makes calls to a model wait while so many others are in flight.
+func Limit(model agent.Model, calls int) agent.Model {
+	return limited{model, semaphore.NewWeighted(int64(calls))}
+}
+
+type limited struct {
+	agent.Model
+	slots *semaphore.Weighted
+}
+
+func (l limited) Complete(ctx context.Context, request agent.Request) (agent.Response, error) {
+	if err := l.slots.Acquire(ctx, 1); err != nil {
+		return agent.Response{}, err
+	}
+	defer l.slots.Release(1)
+	return l.Model.Complete(ctx, request)
+}
+
+// Agent is a named persona. An empty Persona or Emoji is that of the built-in
+// agent with the same role.
+type Agent struct {
+	Name, Role, Persona string
+	Emoji, AvatarURL    string
+	Groups              []chat.GroupID // mentions of these address the agent
+	Model               Model
+	Tools               []string // knowledge, memory, skills, files, or a key of Options.Toolsets
+}
+
+func (m Model) forTeam() team.Model {
+	model := team.Model{Model: m.Model, Name: m.Name, ContextTokens: m.ContextTokens, Vision: m.Vision, Prices: team.Prices(m.Prices)}
+	if m.Fallback != nil {
+		model.Fallback = new(m.Fallback.forTeam())
+	}
+	return model
+}
+
+func (o Options) team() (team.Team, error) {
+	missing := func(name string) bool { return !tools.Builtin(name) && o.Toolsets[name] == nil }
+	var configured []team.Agent
+	for _, a := range o.Agents {
+		if i := slices.IndexFunc(a.Tools, missing); i >= 0 {
+			return nil, fmt.Errorf("agent %s: there are no tools called %q", a.Name, a.Tools[i])
+		}
+		configured = append(configured, team.Agent{
+			Name: a.Name, Role: a.Role, Persona: a.Persona, Emoji: a.Emoji, AvatarURL: a.AvatarURL, Groups: a.Groups, Model: a.Model.forTeam(), Tools: a.Tools,
+		})
+	}
+	agents, err := team.New(configured, o.Model.forTeam())
+	// The built-in team does without what has not been set up.
+	for i := range agents {
+		agents[i].Tools = slices.DeleteFunc(slices.Clone(agents[i].Tools), missing)
+	}
+	for _, token := range o.Tokens {
+		if _, taken := agents.Find(token.Name); taken {
+			return nil, fmt.Errorf("tokens: %s is the name of an agent on the team; choose another", token.Name)
+		}
+	}
+	return agents, err
+}

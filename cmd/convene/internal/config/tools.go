@@ -1,0 +1,214 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The toolsets that config sets up, besides MCP servers.
+const (
+	WebSearch     = "web_search"
+	WebFetch      = "web_fetch"
+	GenerateImage = "generate_image"
+)
+
+var toolsets = []string{WebSearch, WebFetch, GenerateImage, "knowledge", "memory", "skills", "files"}
+
+// Search names a web search service.
+type Search struct {
+	Provider string `yaml:"provider"` // empty for none
+	URL      string `yaml:"url"`
+	APIKey   string `yaml:"api_key"`
+}
+
+// Fetch limits the reading of web pages.
+type Fetch struct {
+	Allow    []string      `yaml:"allow"`
+	MaxBytes int           `yaml:"max_bytes"`
+	Timeout  time.Duration `yaml:"timeout"`
+}
+
+// Images names an OpenAI-compatible image service.
+type Images struct {
+	BaseURL string `yaml:"base_url"`
+	APIKey  string `yaml:"api_key"`
+	Model   string `yaml:"model"` // empty for none
+}
+
+// MCPServer is a program to run, or an address to connect to.
+type MCPServer struct {
+	Command []string          `yaml:"command"`
+	Env     map[string]string `yaml:"env"`
+	URL     string            `yaml:"url"`
+	Headers map[string]string `yaml:"headers"`
+	Trust   []string          `yaml:"trust"` // tools that need no consent, or "*" for all
+	Timeout time.Duration     `yaml:"timeout"`
+}
+
+// Budget caps spending. Zero means no cap.
+type Budget struct {
+	RunTokens int `yaml:"run_tokens"`
+	DayTokens int `yaml:"day_tokens"`
+}
+
+// Token lets a program act under one name in some rooms.
+type Token struct {
+	Name  string `yaml:"name"`
+	Token string `yaml:"token"`
+	Rooms []ID   `yaml:"rooms"`
+}
+
+func (l *loader) settleTools() error {
+	switch search := &l.Search; {
+	case *search == Search{}:
+	case !slices.Contains(searchProviders, strings.ToLower(search.Provider)):
+		return l.places.Errorf("search.provider", "unknown provider; %s", oneOf(search.Provider, searchProviders))
+	}
+	if l.Images != (Images{}) {
+		if l.Images.Model == "" || l.Images.BaseURL == "" {
+			return l.places.Errorf("images", "give both model and base_url, such as https://api.openai.com/v1")
+		}
+		if err := l.checkURL("images.base_url", l.Images.BaseURL); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.MCP)) {
+		if err := l.checkServer("mcp."+name, name, l.MCP[name]); err != nil {
+			return err
+		}
+	}
+	for i, agent := range l.Agents {
+		for _, name := range agent.Tools {
+			if err := l.checkToolset(fmt.Sprintf("agents[%d].tools", i), name); err != nil {
+				return err
+			}
+		}
+	}
+	return cmp.Or(l.checkToken("search.api_key", l.Search.APIKey), l.checkToken("images.api_key", l.Images.APIKey))
+}
+
+var (
+	searchProviders = []string{"searxng", "brave", "tavily"}
+	serverName      = regexp.MustCompile(`^[A-Za-z][\w-]{0,23}$`)
+)
+
+func (l *loader) checkServer(path, name string, server MCPServer) error {
+	switch {
+	case !serverName.MatchString(name) || slices.Contains(toolsets, name):
+		return l.places.Errorf(path, "name a server with up to 24 letters, digits, - and _, and not after one of Convene's own tools")
+	case (len(server.Command) == 0) == (server.URL == ""):
+		return l.places.Errorf(path, "give either command, as in [notes-server, --stdio], or url")
+	case server.URL == "" && len(server.Headers) > 0, server.URL != "" && len(server.Env) > 0:
+		return l.places.Errorf(path, "env goes with command, and headers with url")
+	case server.Timeout < 0:
+		return l.places.Errorf(path+".timeout", "must not be negative; remove it for the default")
+	case server.URL != "":
+		return l.checkURL(path+".url", server.URL)
+	}
+	if strings.ContainsAny(server.Command[0], `/\`) {
+		server.Command[0] = l.locate(server.Command[0])
+		if !strings.ContainsAny(server.Command[0], `/\`) {
+			server.Command[0] = "./" + server.Command[0] // or it would be looked for on the PATH
+		}
+	}
+	return nil
+}
+
+func (l *loader) checkToolset(path, name string) error {
+	known := slices.Concat(toolsets, slices.Sorted(maps.Keys(l.MCP)))
+	switch {
+	case !slices.Contains(known, name):
+		return l.places.Errorf(path, "there are no tools called %q; %s", name, oneOf(name, known))
+	case name == WebSearch && l.Search.Provider == "":
+		return l.places.Errorf(path, "web_search needs a service; add search, with a provider")
+	case name == GenerateImage && l.Images.Model == "":
+		return l.places.Errorf(path, "generate_image needs a service; add images, with a model and a base_url")
+	}
+	return nil
+}
+
+// folder settles a key that names a folder, and that defaults to one of its own name if there is one.
+func (l *loader) folder(key string, value *string) error {
+	folder := l.locate(cmp.Or(*value, key))
+	if info, err := os.Stat(folder); err == nil && info.IsDir() {
+		*value = folder
+	} else if *value != "" {
+		return l.places.Errorf(key, "there is no folder %q; create it, or remove this key", folder)
+	}
+	return nil
+}
+
+func (l *loader) settleFolders() error {
+	for i := range l.Knowledge {
+		if err := l.folder("knowledge", &l.Knowledge[i]); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(l.folder("cards", &l.Cards), l.folder("workflows", &l.Workflows), l.folder("skills", &l.Skills))
+}
+
+func (l *loader) settleBudget() error {
+	if min(l.Budget.RunTokens, l.Budget.DayTokens) < 0 {
+		return l.places.Errorf("budget", "a cap must not be negative; 0 means none")
+	}
+	return nil
+}
+
+// shortestToken makes guessing hopeless.
+const shortestToken = 20
+
+func (l *loader) settleTokens() error {
+	for i, token := range l.Tokens {
+		path := fmt.Sprintf("tokens[%d]", i)
+		reused := token.Token == l.Web.Token || slices.ContainsFunc(l.Tokens[:i], func(t Token) bool { return t.Token == token.Token })
+		switch {
+		case !agentName.MatchString(token.Name) || slices.Contains(reservedNames, strings.ToLower(token.Name)):
+			return l.places.Errorf(path+".name", "give a name of up to 32 letters or digits and no spaces, such as Coder")
+		case len(token.Token) < shortestToken || reused:
+			return l.places.Errorf(path+".token", "give it a secret of its own, of at least %d characters; `openssl rand -hex 24` makes one", shortestToken)
+		case len(token.Rooms) == 0:
+			return l.places.Errorf(path, "list the rooms that it may reach, as in rooms: [slack:C0123]")
+		}
+		if err := cmp.Or(l.checkToken(path+".token", token.Token), l.checkIDs(path+".rooms", token.Rooms, roomID)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkFallbacks runs once every model is settled.
+func (l *loader) checkFallbacks() error {
+	for _, name := range l.modelNames() {
+		path, visited := "models."+name+".fallback", []string{name}
+		for next := l.Models[name].Fallback; next != ""; next = l.Models[next].Fallback {
+			if _, known := l.Models[next]; !known {
+				return l.places.Errorf(path, "not an entry under models; %s", oneOf(next, l.modelNames()))
+			}
+			if slices.Contains(visited, next) {
+				return l.places.Errorf(path, "the fallbacks go round in a circle; remove one")
+			}
+			visited = append(visited, next)
+		}
+	}
+	return nil
+}
+
+func (c Config) toolSecrets() []string {
+	secrets := slices.Concat([]string{c.Search.APIKey, c.Images.APIKey}, passwords(c.Search.URL), passwords(c.Images.BaseURL))
+	for _, server := range c.MCP {
+		secrets = slices.Concat(secrets, passwords(server.URL), slices.Collect(maps.Values(server.Env)))
+		for _, header := range server.Headers {
+			secrets = append(secrets, header[strings.LastIndex(header, " ")+1:])
+		}
+	}
+	for _, token := range c.Tokens {
+		secrets = append(secrets, token.Token)
+	}
+	return secrets
+}

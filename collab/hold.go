@@ -1,0 +1,102 @@
+package collab
+
+import "slices"
+
+// The purposes of the gates at which a turn is held. Its flow sees only a turn
+// that takes a long time.
+const (
+	Consent  Purpose = "consent"   // a tool that may have effects is about to run
+	Doubt    Purpose = "doubt"     // such a tool was cut off, and may or may not have run
+	RunCap   Purpose = "run_cap"   // the run has spent its budget
+	DayCap   Purpose = "day_cap"   // all runs together have spent today's
+	NoCredit Purpose = "no_credit" // the model's provider wants paying
+)
+
+var holdChoices = map[Purpose][]Choice{
+	Consent:  {Allow, Deny},
+	Doubt:    {Retry, Skip, Halt},
+	RunCap:   {Raise, Halt},
+	DayCap:   {Raise, Halt},
+	NoCredit: {Retry, Halt},
+}
+
+// Holds reports whether gates with this purpose hold turns.
+func (p Purpose) Holds() bool { return holdChoices[p] != nil }
+
+// Shared reports whether gates with this purpose belong to every kind of run.
+func (p Purpose) Shared() bool { return p == Trouble || p.Holds() }
+
+// Snag is why a turn cannot go on without a person.
+type Snag struct {
+	Purpose Purpose `json:"purpose"`
+	Step    int     `json:"step"`             // the place in the turn's journal that a decision is for
+	Name    string  `json:"name,omitempty"`   // of the tool or model
+	Detail  string  `json:"detail,omitempty"` // what the provider said
+	Limit   int     `json:"limit,omitempty"`  // the cap that was reached, in tokens
+
+	Arguments OutputID `json:"arguments,omitempty"` // of the tool
+}
+
+// Release is the decision that let a held turn go on.
+type Release struct {
+	Purpose Purpose `json:"purpose"`
+	Step    int     `json:"step"`
+	Choice  Choice  `json:"choice"`
+	By      Person  `json:"by"`
+}
+
+// Hold makes a turn wait for a person. It resumes from its journal.
+type Hold struct {
+	Turn      TurnRef
+	Snag      Snag
+	Arguments string // of the tool
+	Tokens    int    // spent so far
+}
+
+// Apply implements [Action].
+func (a Hold) Apply(s *Step) error {
+	turn, ok := s.Run.Turn(a.Turn)
+	if !ok {
+		return Refusal{Reason: Stale}
+	}
+	s.Run.Tokens += a.Tokens
+	s.Audit(Person{Name: turn.Agent}, "wait for "+string(a.Snag.Purpose), a.Snag.Name)
+	aboutTool := a.Snag.Purpose == Consent || a.Snag.Purpose == Doubt
+	// Turns that meet the same cap or the same empty account share one gate.
+	gate, shared := find(s.Run.Gates, func(g Gate) bool { return g.Purpose == a.Snag.Purpose && g.Snag.Name == a.Snag.Name })
+	if aboutTool {
+		a.Snag.Arguments = s.Keep(turn.Agent, a.Arguments)
+	}
+	if aboutTool || !shared {
+		s.Open(Gate{Purpose: a.Snag.Purpose, Choices: holdChoices[a.Snag.Purpose], Turn: turn, Snag: a.Snag})
+		gate = s.Run.Gates[len(s.Run.Gates)-1]
+	}
+	s.Run.Turns[slices.IndexFunc(s.Run.Turns, func(t Turn) bool { return t.ID == turn.ID })].Held = gate.ID
+	return nil
+}
+
+// release resumes the turns that a gate held.
+func (s *Step) release(gate Gate, choice Choice, by Person) {
+	for i := range s.Run.Turns {
+		if turn := &s.Run.Turns[i]; turn.Held == gate.ID {
+			turn.Attempt++
+			turn.Held, turn.Release = 0, Release{Purpose: gate.Purpose, Step: gate.Snag.Step, Choice: choice, By: by}
+			s.emit(TurnStarted{*turn})
+		}
+	}
+}
+
+// Lift reopens a run's way past a cap that was raised elsewhere, or has lapsed.
+// It allows nothing by itself: each turn checks the cap again.
+type Lift struct{ Cap Purpose }
+
+// Apply implements [Action].
+func (a Lift) Apply(s *Step) error {
+	gate, open := s.Run.GateOn(a.Cap, "")
+	if !open || !gate.Offers(Raise) {
+		return Refusal{Reason: Stale}
+	}
+	s.Withdraw(gate)
+	s.release(gate, "", Person{})
+	return nil
+}

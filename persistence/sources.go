@@ -1,0 +1,51 @@
+package persistence
+
+import (
+	"encoding/json"
+
+	"github.com/convene/convene/collab"
+)
+
+// longestURL keeps a source within what PostgreSQL can index.
+const longestURL = 2000
+
+// AddSource records a page that a tool returned, keeping the closest contact.
+func (tx *Tx) AddSource(run collab.RunID, source collab.Source) error {
+	if len(source.URL) > longestURL {
+		return nil
+	}
+	const upsert = `INSERT INTO sources (run_id, subject, url, contact) VALUES (?, ?, ?, ?)
+		ON CONFLICT (run_id, subject, url) DO UPDATE SET contact = excluded.contact WHERE excluded.contact > sources.contact`
+	return tx.db.Exec(upsert, run, storable(source.Subject), storable(source.URL), source.Contact).Error
+}
+
+// Sources lists the pages that tools returned to the run.
+func (r *Records) Sources() []collab.Source {
+	var sources []collab.Source
+	r.fail("the sources", r.db.Raw("SELECT subject, url, contact FROM sources WHERE run_id = ? ORDER BY subject, url", r.run).Scan(&sources).Error)
+	return sources
+}
+
+// Reading is what came of reading an attachment: text, a picture or a problem.
+type Reading struct {
+	Name      string `json:"name"`
+	Text      string `json:"text,omitempty"`
+	Picture   []byte `json:"picture,omitempty"`
+	MediaType string `json:"media_type,omitempty"` // of the picture
+	Problem   string `json:"problem,omitempty"`
+}
+
+// Reading finds what was read from one of a message's attachments.
+func (r Reader) Reading(room collab.Room, message, key string) (Reading, error) {
+	return one(decodeAll[Reading](r.db.Table("readings").Where("room = ? AND message_id = ? AND name = ?", roomKey(room), message, storable(key))))
+}
+
+// AddReading keeps what was read from an attachment, for as long as its message is kept.
+func (tx *Tx) AddReading(room collab.Room, message, key string, reading Reading) error {
+	body, err := json.Marshal(reading)
+	if err != nil {
+		return err
+	}
+	const insert = "INSERT INTO readings (room, message_id, name, body) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
+	return tx.db.Exec(insert, roomKey(room), message, storable(key), string(body)).Error
+}

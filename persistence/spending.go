@@ -1,0 +1,134 @@
+package persistence
+
+import (
+	"time"
+
+	"github.com/convene/convene/collab"
+)
+
+// Call is one call to a model.
+type Call struct {
+	Agent     string    `json:"agent,omitempty"`
+	Model     string    `json:"model"`
+	At        time.Time `json:"at"`
+	Input     int       `json:"input"` // cached tokens included
+	Cached    int       `json:"cached,omitempty"`
+	Output    int       `json:"output"`
+	Cost      float64   `json:"cost,omitempty"`
+	Estimated bool      `json:"estimated,omitempty"`
+}
+
+type callRow struct {
+	ID                    int64
+	RunID                 collab.RunID
+	Room                  string
+	Agent, Model, Day     string
+	At                    int64
+	Input, Cached, Output int
+	Cost                  float64
+	Estimated             bool
+}
+
+func (callRow) TableName() string { return "calls" }
+
+// Account names a running total that a cap applies to.
+type Account string
+
+// RunAccount covers a run's parent and children too.
+func RunAccount(run collab.RunID) Account { return Account("run " + run.Root()) }
+
+// DayAccount covers every run on one day, in UTC.
+func DayAccount(at time.Time) Account { return Account("day " + dayOf(at)) }
+
+func dayOf(at time.Time) string { return at.UTC().Format(time.DateOnly) }
+
+// Balance is the state of an account.
+type Balance struct {
+	collab.Spending
+	RaisedTo int // the cap that a person raised it to, if one did
+}
+
+// Balance reads an account.
+func (r Reader) Balance(account Account) (Balance, error) {
+	var balance Balance
+	err := r.db.Raw("SELECT tokens, cost, estimated, raised_to FROM accounts WHERE name = ?", account).Scan(&balance).Error
+	return balance, err
+}
+
+// AddCalls records calls, and charges them to their run and day.
+func (tx *Tx) AddCalls(run *collab.Run, calls []Call) error {
+	for _, c := range calls {
+		err := tx.db.Create(&callRow{
+			RunID: run.ID, Room: roomKey(run.Room), Agent: c.Agent, Model: c.Model, Day: dayOf(c.At), At: c.At.UnixNano(),
+			Input: c.Input, Cached: c.Cached, Output: c.Output, Cost: c.Cost, Estimated: c.Estimated,
+		}).Error
+		if err != nil {
+			return err
+		}
+		const charge = `INSERT INTO accounts (name, tokens, cost, estimated, raised_to) VALUES (?, ?, ?, ?, 0), (?, ?, ?, ?, 0)
+			ON CONFLICT (name) DO UPDATE SET tokens = accounts.tokens + excluded.tokens, cost = accounts.cost + excluded.cost,
+			estimated = accounts.estimated OR excluded.estimated`
+		tokens := c.Input + c.Output
+		if err := tx.db.Exec(charge, RunAccount(run.ID), tokens, c.Cost, c.Estimated, DayAccount(c.At), tokens, c.Cost, c.Estimated).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Raise lets an account spend some tokens more than it has so far.
+func (tx *Tx) Raise(account Account, tokens int) error {
+	return tx.db.Exec("UPDATE accounts SET raised_to = tokens + ? WHERE name = ?", tokens, account).Error
+}
+
+// Calls returns a run's calls in order.
+func (r Reader) Calls(run collab.RunID) ([]Call, error) {
+	var rows []callRow
+	err := r.db.Where("run_id = ?", run).Order("id").Find(&rows).Error
+	calls := make([]Call, len(rows))
+	for i, c := range rows {
+		calls[i] = Call{Agent: c.Agent, Model: c.Model, At: time.Unix(0, c.At), Input: c.Input, Cached: c.Cached, Output: c.Output, Cost: c.Cost, Estimated: c.Estimated}
+	}
+	return calls, err
+}
+
+// Facet is something that usage can be broken down by.
+type Facet string
+
+// The facets.
+const (
+	PerAgent Facet = "agent"
+	PerRoom  Facet = "room" // as "platform/workspace/channel"
+	PerDay   Facet = "day"
+)
+
+// Usage is the spending of one agent, room or day.
+type Usage struct {
+	Name  string
+	Calls int
+	collab.Spending
+}
+
+// Usage sums the calls made since a day began, in one room or, for the zero room, in all.
+func (r Reader) Usage(facet Facet, room collab.Room, since time.Time) ([]Usage, error) {
+	const sums = ` AS name, count(*) AS calls, CAST(sum(input + output) AS BIGINT) AS tokens, sum(cost) AS cost,
+		max(CASE WHEN estimated THEN 1 ELSE 0 END) = 1 AS estimated`
+	query := r.db.Table("calls").Select(string(facet)+sums).Where("day >= ?", dayOf(since)).Group(string(facet))
+	if room != (collab.Room{}) {
+		query = query.Where("room = ?", roomKey(room))
+	}
+	order := "tokens DESC, name"
+	if facet == PerDay {
+		order = "name DESC"
+	}
+	var usage []Usage
+	err := query.Order(order).Scan(&usage).Error
+	return usage, err
+}
+
+// Spent is what the run has spent, with its parent and children.
+func (r *Records) Spent() collab.Spending {
+	balance, err := Reader{db: r.db}.Balance(RunAccount(r.run))
+	r.fail("the spending", err)
+	return balance.Spending
+}
