@@ -110,7 +110,7 @@ func New(o Options) (*Bot, error) {
 		Default: o.Model.forTeam(), Personas: b.personas,
 		Ledger:      &budget.Ledger{Caps: b.runner.Caps, Store: b.store},
 		Attachments: &attachments.Reader{Store: b.store, Platforms: b.platforms, View: b.view, Log: b.log},
-		Tools:       &tools.Box{Runner: b.runner, Cards: b.cards, Skills: b.skills, Knowledge: documents, Toolsets: o.Toolsets, Log: b.log},
+		Tools:       &tools.Box{Runner: b.runner, Cards: b.cards, Skills: b.skills, Knowledge: documents, Debates: o.Debate, Toolsets: o.Toolsets, Log: b.log},
 	}
 	return b, nil
 }

@@ -111,7 +111,7 @@ type Streamer interface {
 // process can finish it.
 type Draft struct {
 	ID    MessageID
-	Shown string // the adapter's own note of what is showing
+	Shown string // the adapter's own note of what is showing; empty once that is not known
 }
 
 // GroupMaker is a Platform on which an agent can have a group of its own, so

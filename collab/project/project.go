@@ -65,6 +65,10 @@ type Project struct {
 	Shown [Delivery]int `json:"shown"`
 	// Before is what Shown held for the open gate's previous revision, if any.
 	Before int `json:"before,omitempty"`
+	// Debates counts those behind the plan that is being written, and Replan says
+	// that the lead has yet to see the result of one.
+	Debates int  `json:"debates,omitempty"`
+	Replan  bool `json:"replan,omitempty"`
 	// Proposed is whether the lead has already asked to end in this phase.
 	Proposed bool `json:"proposed,omitempty"`
 }
@@ -139,6 +143,12 @@ func (p *Project) Ended(s *collab.Step, turn collab.Turn, outcome collab.Outcome
 		p.remark(s, turn, outcome)
 		p.discuss(s)
 	case Plan:
+		if p.Replan {
+			s.Say(turn, outcome.Text)
+			p.replan(s)
+			return
+		}
+		p.Debates = 0
 		p.planned(s, turn, outcome.Text)
 		p.openGate(s)
 	case Triage:

@@ -33,6 +33,7 @@ type parcel struct {
 	letter   Letter
 	controls *view.Controls
 	sent     progress
+	doubted  bool // what is showing may be an earlier attempt's
 }
 
 // progress is what has been posted of a letter.

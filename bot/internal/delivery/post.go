@@ -90,6 +90,11 @@ func (l *lane) post(ctx context.Context, p *parcel) error {
 		l.discard(ctx, p.letter.Draft)
 		return l.commit(ctx, func(tx *persistence.Tx) error { return tx.Sent(p.Item) })
 	}
+	// A post that may have been made already was made before these revisions.
+	// It is looked for as it was then, and stays due for an edit.
+	if l.unsure {
+		p.controls, p.Version, p.doubted = nil, 0, true
+	}
 	parts, err := l.layout(ctx, p)
 	for err == nil && !p.posted() {
 		next := parts[min(p.sent.Parts, len(parts)-1)]
@@ -153,7 +158,9 @@ func (l *lane) discard(ctx context.Context, draft chat.Draft) {
 func (l *lane) record(ctx context.Context, p *parcel, message chat.Message, receipt chat.Receipt, last bool) error {
 	first, heads := p.sent.Parts == 0, last && l.thread.Headless && receipt.ID != ""
 	p.sent.Parts++
-	p.sent.Last, p.sent.Shown = receipt.ID, digestOf(message)
+	if p.sent.Last, p.sent.Shown = receipt.ID, digestOf(message); p.doubted {
+		p.sent.Shown = ""
+	}
 	if last {
 		if p.PostedAt = receipt.At; receipt.At.IsZero() {
 			p.PostedAt = time.Now()

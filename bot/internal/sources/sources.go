@@ -102,7 +102,10 @@ func identity(address string) string {
 // unspaced finds an address that follows Chinese, which a reader takes for a link and the parser does not.
 var unspaced = regexp.MustCompile(`([^\x00-\x7f])(https?://)`)
 
-var parser = goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
+// The usual pattern for a bare address passes over a host that is a number.
+var parser = goldmark.New(goldmark.WithExtensions(
+	extension.NewLinkify(extension.WithLinkifyURLRegexp(regexp.MustCompile(`^https?://[!#-;=?-_a-{}~]+`))),
+)).Parser()
 
 // links lists the web addresses that a text links to, which leaves out those in code.
 func links(markdown string) []string {

@@ -43,6 +43,9 @@ func (b *Box) Kit(ctx context.Context, from Caller, toolsets []string, large []p
 	switch flow := from.Run.Flow.(type) {
 	case *project.Project:
 		k.own, cardSkills = collaboration(), flow.Card.Skills
+		if from.Job == project.Plan {
+			k.own = append(slices.Clone(k.own), debateTool())
+		}
 	case *reply.Reply:
 		k.own = collaboration()
 	}

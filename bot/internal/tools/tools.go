@@ -5,7 +5,6 @@ package tools
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"github.com/convene/convene/bot/internal/skills"
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/debate"
 	"github.com/convene/convene/persistence"
 )
 
@@ -28,6 +28,7 @@ type Box struct {
 	Cards     *live.Value[cards.Deck]
 	Skills    *live.Value[skills.Shelf]
 	Knowledge *knowledge.Base
+	Debates   debate.Settings
 	Toolsets  map[string]agent.Toolset
 	Log       *slog.Logger
 }
@@ -37,6 +38,7 @@ type Caller struct {
 	Agent string
 
 	Run    *collab.Run // nil for an outside agent
+	Job    collab.Job
 	Roster team.Roster
 	Rooms  []string // that an outside agent may reach, as in "slack:C123"
 }
@@ -93,7 +95,11 @@ func (u use) call(own []tool, others []string, call agent.ToolCall) (agent.ToolR
 		}
 		err = collab.Misuse("there is no tool %q now; %s", call.Name, suggest(call.Name, others))
 	}
-	if runner.Refused(err) {
+	if refusal, ok := errors.AsType[collab.Refusal](err); ok {
+		if refusal.Reason != collab.BadCall {
+			explained, _ := u.Runner.View.Refused(refusal)
+			err = collab.Misuse("%s", explained.Text)
+		}
 		return Failure(call, err), nil
 	}
 	return agent.ToolResult{CallID: call.ID, Text: text}, err
@@ -102,10 +108,8 @@ func (u use) call(own []tool, others []string, call agent.ToolCall) (agent.ToolR
 // Failure tells a model that its call went wrong.
 func Failure(call agent.ToolCall, err error) agent.ToolResult {
 	text := err.Error()
-	if refusal, ok := errors.AsType[collab.Refusal](err); ok && refusal.Reason == collab.BadCall {
+	if refusal, ok := errors.AsType[collab.Refusal](err); ok {
 		text = refusal.Name
-	} else if ok {
-		text = fmt.Sprintf("%s: %q; %s", strings.ReplaceAll(string(refusal.Reason), "_", " "), refusal.Name, suggest(refusal.Name, refusal.Known))
 	}
 	return agent.ToolResult{CallID: call.ID, Text: "Error: " + text, Failed: true}
 }

@@ -77,6 +77,9 @@ func (v projectView) doings() []string {
 			rows = append(rows, "⏳ "+joinDots(bold(turn.Agent), v.activity(turn)))
 		}
 	}
+	for _, child := range v.Run.Children {
+		rows = append(rows, "⏳ "+v.Fill("project.debating", args{"Title": Literal(clip(child.Subject, 80))}))
+	}
 	for _, gate := range v.Run.Gates {
 		if gate.Purpose == project.PhaseGate {
 			rows = append(rows, "✋ "+v.Say("project.waiting"))

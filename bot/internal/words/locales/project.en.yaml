@@ -2,6 +2,7 @@ project:
   title: "Project: {{.Title}}"
   team: "Lead: {{.Lead}} · Tasks: {{.Workers}} · Review: {{.Reviewer}}"
   stand_in: "{{.Name}} fills in for a missing role: {{.Roles}}."
+  debating: "Waiting for a debate: {{.Title}}"
   waiting: Waiting for a decision at the gate.
 phase:
   label: "Phase {{.Number}}: {{.Name}}"

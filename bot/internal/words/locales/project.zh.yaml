@@ -2,6 +2,7 @@ project:
   title: "项目：{{.Title}}"
   team: "负责：{{.Lead}} · 执行：{{.Workers}} · 评审：{{.Reviewer}}"
   stand_in: "缺少的角色由 {{.Name}} 代任：{{.Roles}}。"
+  debating: "等待辩论结果：{{.Title}}"
   waiting: 正在关卡等待决定。
 phase:
   label: "Phase {{.Number}}：{{.Name}}"

@@ -1,0 +1,47 @@
+package skills_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/convene/convene/bot/internal/skills"
+)
+
+func folderWith(t *testing.T, name, text string) string {
+	t.Helper()
+	folder := t.TempDir()
+	path := filepath.Join(folder, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}
+
+func TestAFolderReplacesAShippedSkillHoweverItWasSaved(t *testing.T) {
+	shelf, err := skills.Load(folderWith(t, "Deep-Research/skill.md", "\ufeff\r\n---\r\ndescription: >\r\n  Our\r\n  way.\r\n---\r\nAsk twice.\r\n"))
+	if err != nil || !slices.Equal(shelf.Names(), []string{"deep-research"}) || shelf[0].Description != "Our way." || shelf[0].Body != "Ask twice." {
+		t.Errorf("got %+v, %v", shelf, err)
+	}
+}
+
+func TestALinkInASkillIsNotOffered(t *testing.T) {
+	folder := folderWith(t, "a/SKILL.md", "---\ndescription: d\n---\n")
+	if err := os.Symlink(filepath.Join(folderWith(t, "secret", "key"), "secret"), filepath.Join(folder, "a", "notes.md")); err != nil {
+		t.Skip(err)
+	}
+	if shelf, err := skills.Load(folder); err != nil || len(shelf[0].Files) > 0 {
+		t.Errorf("got %+v, %v", shelf, err)
+	}
+}
+
+func TestABrokenSkillNamesItsFix(t *testing.T) {
+	for text, want := range map[string]string{"Just words.": "two lines of ---", "---\nname: a\n---\n": "add a description", "---\ndescription: a: b: [\n---\n": "not YAML"} {
+		if _, err := skills.Load(folderWith(t, "a/SKILL.md", text)); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "SKILL.md") {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
+}
