@@ -25,6 +25,9 @@ import (
 	"modernc.org/sqlite"
 )
 
+// ErrInUse is returned for a SQLite file that another process holds.
+var ErrInUse = errors.New("another Convene is using it; stop that one, name another file, or share a PostgreSQL database")
+
 // backend is what differs between the two databases.
 type backend struct {
 	shared  bool // other processes may be using it: PostgreSQL
@@ -63,7 +66,7 @@ func openSQLite(_ context.Context, path string) (_ *backend, err error) {
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
-		return nil, errors.New("another Convene is using it; stop that one, name another file, or share a PostgreSQL database")
+		return nil, ErrInUse
 	}
 	b.closers = append(b.closers, lock.Unlock)
 

@@ -26,10 +26,8 @@ var needs = []struct {
 // Manifest explains how to install the bot: the intent to switch on, and an
 // invite link. The token may be empty, and is never part of the result.
 func Manifest(token string) string {
-	var all permissions
 	var table strings.Builder
 	for _, need := range needs {
-		all |= need.permission
 		fmt.Fprintf(&table, "   %-26s%s\n", need.name, need.reason)
 	}
 	id, known := applicationID(token)
@@ -47,11 +45,19 @@ func Manifest(token string) string {
 
 2. Invite the bot to your server:
 
-   https://discord.com/oauth2/authorize?client_id=%s&scope=bot+applications.commands&permissions=%d
+   %s
 %s
    The link asks for these permissions:
 
-%s`, id, all, note, &table)
+%s`, inviteLink(id), note, &table)
+}
+
+func inviteLink(applicationID string) string {
+	var all permissions
+	for _, need := range needs {
+		all |= need.permission
+	}
+	return fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot+applications.commands&permissions=%d", applicationID, all)
 }
 
 // applicationID reads the public first part of a token: the bot's user id in

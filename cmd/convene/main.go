@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/convene/convene/cmd/convene/internal/config"
+	"github.com/convene/convene/cmd/convene/internal/exit"
+	"github.com/convene/convene/cmd/convene/internal/tty"
 )
 
 func main() {
@@ -19,8 +20,9 @@ func main() {
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 	app := &app{source: config.Source{Getenv: os.LookupEnv}}
 	if err := app.commands().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "convene:", strings.Join(strings.Fields(redactor(app.config.Secrets()).Replace(err.Error())), " "))
-		os.Exit(1)
+		code, reason := exit.Explain(ctx, err)
+		fmt.Fprintln(os.Stderr, "convene:", tty.Line(redactor(app.config.Secrets()).Replace(reason)))
+		os.Exit(int(code))
 	}
 }
 
@@ -35,17 +37,21 @@ func (a *app) commands() *cobra.Command {
 		Use:           "convene",
 		Short:         "A team of AI agents for Slack and Discord",
 		Long:          "Convene puts a team of AI agents into Slack and Discord channels. With no command, it serves.",
+		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE:          a.configured(a.serve),
 	}
 	root.PersistentFlags().StringVar(&a.source.Path, "config", "", "the config `file` (default ./config.yaml, if there is one)")
 	root.PersistentFlags().StringVar(&a.source.Model, "model", "", "the default model, as `PROVIDER/NAME` (or set CONVENE_MODEL)")
+	root.SetFlagErrorFunc(misuse)
 	root.AddCommand(
+		a.initCommand(),
+		a.doctorCommand(),
 		a.checkCommand(),
 		a.evalCommand(),
-		&cobra.Command{Use: "serve", Short: "Connect to Slack, Discord or both", Args: cobra.NoArgs, RunE: a.configured(a.serve)},
-		&cobra.Command{Use: "chat", Short: "Talk to the team in this terminal", Args: cobra.NoArgs, RunE: a.configured(a.chat)},
+		&cobra.Command{Use: "serve", Short: "Connect to Slack, Discord or both", Args: noArgs, RunE: a.configured(a.serve)},
+		&cobra.Command{Use: "chat", Short: "Talk to the team in this terminal", Args: noArgs, RunE: a.configured(a.chat)},
 		&cobra.Command{
 			Use: "manifest slack|discord", Short: "Print Slack's app manifest, or Discord's invite link and intents",
 			ValidArgs: []string{"slack", "discord"}, RunE: a.configured(a.manifest),

@@ -22,7 +22,7 @@ const programName = "convene"
 const patience = time.Minute
 
 func TestMain(m *testing.M) {
-	if os.Args[0] == programName {
+	if filepath.Base(os.Args[0]) == programName {
 		main()
 		return
 	}

@@ -24,6 +24,9 @@ func (s *Server) routes() http.Handler {
 	for pattern, e := range map[string]endpoint{
 		"GET /gateway": s.getGateway,
 
+		"GET /applications/@me": s.asBot(s.getApplication),
+		"GET /users/@me/guilds": s.asBot(s.listOwnGuilds),
+
 		"GET /guilds/" + guildID:                     s.asBot(s.getGuild),
 		"GET /guilds/" + guildID + "/members/{user}": s.asBot(s.getMember),
 		"POST /guilds/" + guildID + "/roles":         s.asBot(s.createRole),

@@ -15,7 +15,8 @@ import (
 	"github.com/convene/convene/internal/yamlfile"
 )
 
-const defaultFile = "config.yaml"
+// DefaultFile is read when no other is named.
+const DefaultFile = "config.yaml"
 
 // Source says where the settings come from.
 type Source struct {
@@ -27,12 +28,22 @@ type Source struct {
 // Load reads and checks the settings. An error is one line that names the
 // fix, and holds no secret.
 func Load(source Source) (Config, error) {
+	return load(source, (*loader).read)
+}
+
+// Parse is [Load] for the text of a file that is yet to be written. It reads
+// no file of secrets.
+func Parse(source Source, text []byte) (Config, error) {
+	return load(source, func(l *loader) error { return yamlfile.Decode(source.Path, text, &l.Config, yamlfile.Expand(l.expand)) })
+}
+
+func load(source Source, read func(*loader) error) (Config, error) {
 	l := loader{source: source, Config: Config{
 		Gates:  Gates{Quorum: 1, RemindAfter: 4 * time.Hour},
 		Budget: Budget{RunTokens: 500_000, DayTokens: 5_000_000},
 	}}
 	for _, step := range []func() error{
-		l.read,
+		func() error { return read(&l) },
 		l.settleDatabase, l.settleLanguage, l.settleSlack, l.settleDiscord, l.settleWeb,
 		l.settleModels, l.checkFallbacks, l.settleAgents, l.settleTools, l.settleBudget, l.settleTokens,
 		l.settleFolders, l.settleChains, l.settleAccess, l.settleGates, l.settleDebate,
@@ -50,10 +61,11 @@ type loader struct {
 	Config
 	source Source
 	places yamlfile.Places
+	kept   map[string]string // the variables in the file of secrets
 }
 
 func (l *loader) read() error {
-	path := cmp.Or(l.source.Path, defaultFile)
+	path := cmp.Or(l.source.Path, DefaultFile)
 	data, err := os.ReadFile(path)
 	switch {
 	case l.source.Path == "" && errors.Is(err, fs.ErrNotExist):
@@ -63,6 +75,7 @@ func (l *loader) read() error {
 		return fmt.Errorf("cannot read the config file %s (%w); give --config the path of a YAML file", path, cause(err))
 	}
 	l.File = path
+	l.readSecrets()
 	return yamlfile.Decode(path, data, &l.Config, yamlfile.Expand(l.expand), yamlfile.Record(&l.places))
 }
 
@@ -76,11 +89,16 @@ func (l *loader) readEnvironment() {
 	}
 }
 
-func (l *loader) lookup(name string) (string, bool) {
-	if l.source.Getenv == nil {
-		return "", false
+// lookup prefers the environment, unless the variable is empty there, as
+// container tools leave one that they were told to pass on and did not have.
+func (l *loader) lookup(name string) (value string, set bool) {
+	if l.source.Getenv != nil {
+		value, set = l.source.Getenv(name)
 	}
-	return l.source.Getenv(name)
+	if kept, ok := l.kept[name]; ok && value == "" {
+		return kept, true
+	}
+	return value, set
 }
 
 func (l *loader) getenv(name string) string {

@@ -1,0 +1,70 @@
+package slack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+// Installation is what Slack says about a bot token.
+type Installation struct {
+	Workspace, Bot string   // their names
+	ScopesListed   bool     // a proxy may drop the list
+	MissingScopes  []string // those of the manifest that were not granted
+}
+
+// CheckBotToken asks Slack about opts.BotToken. An error names the fix.
+func CheckBotToken(ctx context.Context, opts Options) (Installation, error) {
+	if !botTokenShape.MatchString(opts.BotToken) {
+		return Installation{}, errors.New("this is not a bot token: " + botTokenFix)
+	}
+	api, web := checkingClient(opts)
+	auth, err := api.AuthTestContext(ctx)
+	if err != nil {
+		return Installation{}, diagnose("check the bot token", err, botTokenFix)
+	}
+	return Installation{
+		Workspace: cmp.Or(auth.Team, auth.TeamID), Bot: cmp.Or(auth.User, auth.UserID),
+		ScopesListed:  web.scopes.Load() != nil,
+		MissingScopes: slices.DeleteFunc(slices.Clone(botScopes), func(scope string) bool { return !web.lacks(scope) }),
+	}, nil
+}
+
+// CheckAppToken asks Slack for a socket with opts.AppToken. It does not open
+// the socket, which would take events from a running server.
+func CheckAppToken(ctx context.Context, opts Options) error {
+	if !appTokenShape.MatchString(opts.AppToken) {
+		return errors.New("this is not an app-level token: " + appTokenFix)
+	}
+	api, _ := checkingClient(opts)
+	if _, _, err := api.StartSocketModeContext(ctx); err != nil {
+		return diagnose("check the app token", err, appTokenFix+", and check that Socket Mode is on")
+	}
+	return nil
+}
+
+// checkingClient needs only one of the two tokens, unlike [New].
+func checkingClient(opts Options) (*slack.Client, *webClient) {
+	base := strings.TrimRight(cmp.Or(opts.APIURL, slack.APIURL), "/") + "/"
+	web := newWebClient(base, opts.BotToken)
+	return slack.New(opts.BotToken, slack.OptionAppLevelToken(opts.AppToken), slack.OptionAPIURL(base), slack.OptionHTTPClient(web)), web
+}
+
+// diagnose tells a token that was refused from a Slack that was not reached.
+func diagnose(activity string, err error, fix string) error {
+	switch failure := failed(activity, err); {
+	case codeOf(err) != "" && !passing(err):
+		return fmt.Errorf("refused as %s: %s", oneLine(codeOf(err)), fix)
+	case codeOf(err) != "" || failure.Failure == chat.Throttled:
+		return fmt.Errorf("%w: try again in a minute", failure)
+	default:
+		return fmt.Errorf("%w: check the network, slack.api_url and any proxy", failure)
+	}
+}

@@ -1,0 +1,88 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/cmd/convene/internal/config"
+)
+
+// modelPatience allows for a local server that has yet to load the model.
+const modelPatience = 2 * time.Minute
+
+// models has one check for an entry that is also the default.
+func (e Exam) models() (checks []func(context.Context) Findings) {
+	seen := map[config.Model]bool{}
+	for _, name := range slices.Sorted(maps.Keys(e.Config.Models)) {
+		if m := e.Config.Models[name]; !seen[m] {
+			seen[m] = true
+			checks = append(checks, func(ctx context.Context) Findings { return Model(ctx, name, m, e.Connect) })
+		}
+	}
+	return checks
+}
+
+// Model makes one tiny call to the entry of this name under models.
+func Model(ctx context.Context, name string, m config.Model, connect func(config.Model) agent.Model) Findings {
+	subject := "Model " + name
+	if m.API == config.Rehearsal {
+		return found(Warning, subject, "the rehearsal stand-in gives placeholder answers: name a real model with convene init or --model PROVIDER/NAME")
+	}
+	m.Timeout = min(cmp.Or(m.Timeout, modelPatience), modelPatience)
+	response, err := connect(m).Complete(ctx, agent.Request{
+		System: "This is a test of the connection.", Messages: []agent.Message{{Role: agent.User, Text: "Answer with the one word OK."}},
+	})
+	if err != nil {
+		return found(Failed, subject, "%v. To fix it, %s", err, modelFix(err, m, "models."+name))
+	}
+	return found(Passed, subject, "%s answered one test call of %d tokens", m.Model, response.Usage.Input+response.Usage.Output)
+}
+
+func modelFix(err error, m config.Model, entry string) string {
+	var failure agent.Failure
+	if sorted, ok := errors.AsType[*agent.Error](err); ok {
+		failure = sorted.Failure
+	}
+	switch failure {
+	case agent.OutOfCredit:
+		return "add credit or raise the spending limit at the provider"
+	case agent.RateLimited:
+		return "try again in a minute, or raise the rate limit at the provider"
+	case agent.Truncated:
+		return "raise " + entry + ".max_tokens"
+	case agent.Transient:
+		return "check that the server at " + m.BaseURL + " is running, or correct " + entry + ".base_url"
+	}
+	return "correct " + cmp.Or(config.KeyVariable(m.Provider), "api_key") + ", model or api under " + entry
+}
+
+func (e Exam) servers() (checks []func(context.Context) Findings) {
+	for _, name := range slices.Sorted(maps.Keys(e.Config.MCP)) {
+		if server, made := e.Toolsets[name]; made {
+			checks = append(checks, func(ctx context.Context) Findings { return e.server(ctx, name, server) })
+		}
+	}
+	return checks
+}
+
+// server lists a server's tools, and calls none.
+func (e Exam) server(ctx context.Context, name string, server agent.Toolset) Findings {
+	subject := "MCP server " + name
+	switch tools, err := server.Tools(ctx); {
+	case err != nil && e.Config.MCP[name].URL != "":
+		return found(Failed, subject, "%v. To fix it, start the server, or correct url and headers under mcp.%s", err, name)
+	case err != nil:
+		return found(Failed, subject, "%v. To fix it, install the program, or correct command and env under mcp.%s", err, name)
+	case len(tools) == 0:
+		return found(Warning, subject, "it offers no tools: check its own settings")
+	case !slices.ContainsFunc(e.Config.Agents, func(a config.Agent) bool { return slices.Contains(a.Tools, name) }):
+		return found(Warning, subject, "it works, but no agent has it: add %s to an agent's tools", name)
+	default:
+		return found(Passed, subject, "tools on offer: %d", len(tools))
+	}
+}

@@ -1,0 +1,99 @@
+package tty
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+)
+
+// Asker puts questions that are answered a line at a time.
+type Asker struct {
+	out      io.Writer
+	lines    *bufio.Reader
+	terminal *os.File    // nil if the answers are piped
+	pending  chan answer // a read that outlived its question
+}
+
+type answer struct {
+	text string
+	err  error
+}
+
+// NewAsker asks on out, and reads the answers from in.
+func NewAsker(in io.Reader, out io.Writer) *Asker {
+	a := &Asker{out: out, lines: bufio.NewReader(in)}
+	if file, ok := in.(*os.File); ok && Is(file) {
+		a.terminal = file
+	}
+	return a
+}
+
+// Is reports whether a file is a terminal.
+func Is(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// Ask returns the answer without the space around it, [io.EOF] if none will
+// come, or ctx's error.
+func (a *Asker) Ask(ctx context.Context, question string) (string, error) {
+	fmt.Fprint(a.out, question, " ")
+	text, err := a.await(ctx, a.readLine)
+	if a.terminal == nil || err != nil {
+		fmt.Fprintln(a.out)
+	}
+	return text, err
+}
+
+// Secret is [Asker.Ask] without an echo.
+func (a *Asker) Secret(ctx context.Context, question string) (string, error) {
+	if a.terminal == nil {
+		return a.Ask(ctx, question)
+	}
+	fd := int(a.terminal.Fd())
+	// Raw mode lifts the limit on a line's length, and is in force before the
+	// question shows, so that not even the quickest paste is echoed.
+	before, err := term.MakeRaw(fd)
+	if err != nil {
+		return "", err
+	}
+	defer term.Restore(fd, before) //nolint:errcheck // It fails only if the terminal has gone.
+	editor := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{a.lines, a.out}, "")
+	text, err := a.await(ctx, func() (string, error) { return editor.ReadPassword(question + " ") })
+	if err != nil {
+		fmt.Fprint(a.out, "\r\n")
+	}
+	return text, err
+}
+
+func (a *Asker) readLine() (string, error) {
+	line, err := a.lines.ReadString('\n')
+	if errors.Is(err, io.EOF) && line != "" {
+		err = nil
+	}
+	return strings.TrimPrefix(line, "\uFEFF"), err
+}
+
+// await reads aside, since a read cannot be cancelled.
+func (a *Asker) await(ctx context.Context, read func() (string, error)) (string, error) {
+	if a.pending == nil {
+		a.pending = make(chan answer, 1)
+		go func(to chan<- answer) {
+			text, err := read()
+			to <- answer{strings.TrimSpace(text), err}
+		}(a.pending)
+	}
+	select {
+	case got := <-a.pending:
+		a.pending = nil
+		return got.text, got.err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
