@@ -1,0 +1,144 @@
+package webchat
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/convene/convene/bot/chat"
+)
+
+// Seat is one person in one place. Whoever makes it has checked that they may be there.
+type Seat struct {
+	platform *Platform
+	origin   chat.Origin
+}
+
+// Seat lets a person act in a place.
+func (p *Platform) Seat(person chat.Person, place chat.Place) Seat {
+	return Seat{p, chat.Origin{Place: place, Direct: IsDirect(place.Room), From: person}}
+}
+
+// Say adds a message. It returns once that is kept, and before it is answered.
+func (s Seat) Say(ctx context.Context, text string, files ...chat.File) (chat.MessageID, error) {
+	p := s.platform
+	leave, err := p.enter(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer leave()
+	id, at := p.stamp()
+	message := Message{ID: id, Place: s.origin.Place, At: at, From: s.origin.From, Content: chat.Message{Text: text}}
+	if err := p.attach(ctx, &message, files); err != nil {
+		return "", err
+	}
+	if err := p.save(ctx, message); err != nil {
+		return "", err
+	}
+	s.queue(p.said(message))
+	return id, nil
+}
+
+// Rewrite changes the words of one of the person's own messages.
+func (s Seat) Rewrite(ctx context.Context, id chat.MessageID, text string) error {
+	return s.change(ctx, id, func(message Message) (chat.Event, error) {
+		if message.From.ID != s.origin.From.ID {
+			return nil, ErrNoMessage
+		}
+		message.Content.Text = text
+		return chat.Edited{Said: s.platform.said(message)}, s.platform.save(ctx, message)
+	})
+}
+
+// Delete removes a message and its files: the person's own, one that only they
+// see, or, for an administrator, any in the room.
+func (s Seat) Delete(ctx context.Context, id chat.MessageID) error {
+	p, who := s.platform, s.origin.From
+	return s.change(ctx, id, func(message Message) (chat.Event, error) {
+		if !who.Admin && message.From.ID != who.ID && message.Only != who.ID {
+			return nil, ErrNoMessage
+		}
+		defer p.announce()
+		for _, file := range message.Files {
+			if err := p.storage.Remove(ctx, file.Ref); err != nil {
+				return nil, failure(err)
+			}
+		}
+		return chat.Deleted{Room: message.Place.Room, ID: id}, failure(p.storage.Remove(ctx, string(id)))
+	})
+}
+
+func (s Seat) change(ctx context.Context, id chat.MessageID, change func(Message) (chat.Event, error)) error {
+	leave, err := s.platform.enter(ctx)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	message, err := s.platform.Message(ctx, s.origin.Place.Room, s.origin.From.ID, id)
+	if err != nil {
+		return err
+	}
+	event, err := change(message)
+	if err == nil {
+		s.queue(event)
+	}
+	return err
+}
+
+// Command runs a slash command. A private answer is added to the conversation.
+func (s Seat) Command(ctx context.Context, name, text string) error {
+	_, err := s.interact(ctx, chat.Command{
+		Origin: s.origin, ID: s.eventID(), Name: name, Text: text,
+		Mentions: s.platform.mentionsIn(text), CannotPost: !ours(s.origin.Place.Room),
+	})
+	return err
+}
+
+// Click presses a button, and returns the form that it opens, if any.
+func (s Seat) Click(ctx context.Context, action chat.ActionID) (*chat.Form, error) {
+	response, err := s.interact(ctx, chat.Click{Origin: s.origin, ID: s.eventID(), Action: action})
+	return response.Form, err
+}
+
+// Submit sends a completed form.
+func (s Seat) Submit(ctx context.Context, action chat.ActionID, values map[string]string) error {
+	_, err := s.interact(ctx, chat.Submit{Origin: s.origin, ID: s.eventID(), Action: action, Values: values})
+	return err
+}
+
+// Suggest lists completions for a command's option.
+func (s Seat) Suggest(ctx context.Context, command, option, typed string) ([]string, error) {
+	response, err := s.interact(ctx, chat.Suggest{Origin: s.origin, Command: command, Option: option, Typed: typed})
+	return response.Suggestions, err
+}
+
+func (s Seat) eventID() string {
+	id, _ := s.platform.stamp()
+	return string(id)
+}
+
+func (s Seat) interact(ctx context.Context, event chat.Event) (chat.Response, error) {
+	leave, err := s.platform.enter(ctx)
+	if err != nil {
+		return chat.Response{}, err
+	}
+	defer leave()
+	return s.handle(event)
+}
+
+// queue passes on an event behind the room's others. A failure reaches the
+// person as a private answer, and the handler logs it.
+func (s Seat) queue(event chat.Event) {
+	s.platform.rooms.Go(s.origin.Place.Channel, func() { _, _ = s.handle(event) })
+}
+
+// handle does not end with the request, so that closing a tab undoes nothing.
+func (s Seat) handle(event chat.Event) (chat.Response, error) {
+	p := s.platform
+	response, err := p.handler.Handle(p.lifetime, event)
+	if response.Private != nil {
+		id, at := p.stamp()
+		answer := chat.Post{Place: s.origin.Place, Message: *response.Private, For: s.origin.From.ID, Private: true}
+		err = cmp.Or(err, p.save(p.lifetime, compose(answer, id, at)))
+	}
+	return response, err
+}
