@@ -23,7 +23,7 @@ discord:
 
 web:
   listen: 127.0.0.1:8484            # the address of the HTTP server
-  token: ${CONVENE_WEB_TOKEN}       # the bearer token for its API
+  token: ${CONVENE_WEB_TOKEN}       # the operator's; with none, one is made and kept in a file
 
 # Models, under names of your choice. See docs/models.md.
 models:
@@ -123,10 +123,15 @@ models:
 #     url: https://tracker.example.com/mcp
 #     headers: {Authorization: "Bearer ${GATEWAY_KEY}"}
 
-# Tokens for outside agents, which work on projects through /mcp.
+# Further tokens: for people, who use the console and the API under their own
+# names, and for outside agents, which work on projects through /mcp.
 # tokens:
 #   - name: Coder
 #     token: ${CODER_TOKEN}         # at least 20 characters
+#     rooms: [slack:C0123]
+#   - name: Ann
+#     token: ${ANN_TOKEN}
+#     ids: [slack:U0123]            # makes it a person's; one id for each platform
 #     rooms: [slack:C0123]
 
 budget:

@@ -20,6 +20,8 @@ func (b *Bot) admits(origin chat.Origin) bool {
 	switch {
 	case from.Standing == chat.App || from.Standing == chat.Self || !b.serves(origin):
 		return false
+	case origin.Place.Platform == webPlatform:
+		return from.Standing == chat.Member // they came in with a token
 	case slices.Contains(b.access.Users, from.ID), slices.Contains(b.access.Admins, from.ID):
 		return true
 	case slices.Contains(b.view.Policy.Approvers, collab.UserID(from.ID)):
@@ -30,7 +32,7 @@ func (b *Bot) admits(origin chat.Origin) bool {
 
 func (b *Bot) serves(origin chat.Origin) bool {
 	room := origin.Place.Room
-	return origin.Direct || len(b.access.Rooms) == 0 || slices.Contains(b.access.Rooms, room.Platform+":"+room.Channel)
+	return origin.Direct || room.Platform == webPlatform || len(b.access.Rooms) == 0 || slices.Contains(b.access.Rooms, room.Platform+":"+room.Channel)
 }
 
 func (b *Bot) actor(person chat.Person) collab.Actor {
@@ -38,5 +40,6 @@ func (b *Bot) actor(person chat.Person) collab.Actor {
 	if len(b.access.Admins) > 0 {
 		admin = slices.Contains(b.access.Admins, person.ID)
 	}
-	return collab.Actor{Person: collab.Person{ID: collab.UserID(person.ID), Name: person.Name}, Admin: admin}
+	id := collab.UserID(person.ID)
+	return collab.Actor{Person: collab.Person{ID: id, Name: person.Name}, Admin: admin || id == collab.Operator}
 }

@@ -64,7 +64,7 @@ func (h handler) Handle(ctx context.Context, event chat.Event) (response chat.Re
 	case chat.Suggest:
 		return h.suggest(ctx, event)
 	case chat.Connected:
-		return response, h.connected(ctx, event)
+		return response, errors.Join(h.noteWorkspace(ctx, event), h.connected(ctx, event))
 	}
 	return response, nil
 }

@@ -2,31 +2,11 @@ package bot
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 
 	"github.com/convene/convene/bot/agent"
 	"github.com/convene/convene/bot/internal/tools"
 	"github.com/convene/convene/persistence"
 )
-
-// Token lets a program act under one name in some rooms.
-type Token struct {
-	Secret string
-	Name   string
-	Rooms  []string // as in "slack:C123"
-}
-
-// Authenticate finds the token with a secret.
-func (b *Bot) Authenticate(secret string) (Token, bool) {
-	given := sha256.Sum256([]byte(secret))
-	for _, token := range b.tokens {
-		if known := sha256.Sum256([]byte(token.Secret)); subtle.ConstantTimeCompare(given[:], known[:]) == 1 && secret != "" {
-			return token, true
-		}
-	}
-	return Token{}, false
-}
 
 // OutsideTools describes what an outside agent can do. No tool decides a gate.
 func OutsideTools() []agent.ToolSpec { return tools.OutsiderSpecs() }

@@ -31,6 +31,7 @@ type request struct {
 	text      string                // that the addresses point into
 	readings  []persistence.Reading // of the message's attachments, once a command has needed them
 	response  chat.Response
+	launched  collab.RunID
 }
 
 // begin returns nil for an event that has been handled before.
@@ -39,6 +40,11 @@ func (h handler) begin(tx *persistence.Tx, origin chat.Origin, id string) (*requ
 	if first, err := tx.First(fmt.Sprintf("event %s/%s/%s %s", room.Platform, room.Workspace, room.Channel, id)); !first {
 		return nil, err
 	}
+	return h.newRequest(tx, origin)
+}
+
+func (h handler) newRequest(tx *persistence.Tx, origin chat.Origin) (*request, error) {
+	room := collab.Room(origin.Place.Room)
 	settings, err := tx.Settings(room)
 	if err != nil {
 		return nil, err
@@ -106,6 +112,7 @@ func (r *request) launch(title string, flow collab.Flow) error {
 	if err := r.runner.Start(r.tx, run); err != nil {
 		return err
 	}
+	r.launched = run.ID
 	return cmp.Or(r.adviseOnGroups(thread), r.reportBrokenEdits(thread))
 }
 

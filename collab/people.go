@@ -8,6 +8,9 @@ import (
 // UserID names a person on one platform, as in "slack:U123".
 type UserID string
 
+// Operator is whoever runs Convene. They may decide any gate that has no named approvers.
+const Operator UserID = "web:operator"
+
 // Person is someone as a record remembers them.
 type Person struct {
 	ID   UserID `json:"id"`
@@ -79,6 +82,8 @@ func (p Policy) MayDecide(run *Run, gate Gate, who Actor, choice Choice) bool {
 		return who.Admin
 	case gate.Purpose.managed() || choice == Halt:
 		return p.Manages(run, who)
+	case who.ID == Operator && len(p.named(gate)) == 0:
+		return true
 	}
 	return slices.Contains(p.Deciders(run, gate), who.ID)
 }

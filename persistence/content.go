@@ -92,12 +92,26 @@ func (tx *Tx) AddAudit(run collab.RunID, entry collab.Audited) error {
 	if err != nil {
 		return err
 	}
-	return tx.db.Exec("INSERT INTO audit_entries (run_id, body) VALUES (?, ?)", run, string(body)).Error
+	const insert = "INSERT INTO audit_entries (run_id, body, revision) VALUES (?, ?, coalesce((SELECT revision FROM runs WHERE id = ?), 1))"
+	return tx.db.Exec(insert, run, string(body), run).Error
 }
 
 // Audit returns a run's audit trail, oldest first.
 func (r Reader) Audit(run collab.RunID) ([]collab.Audited, error) {
 	return decodeAll[collab.Audited](r.db.Table("audit_entries").Where("run_id = ?", run).Order("id"))
+}
+
+// AuditBetween returns the part of the trail that a run's changes wrote after
+// one revision, up to another.
+func (r Reader) AuditBetween(run collab.RunID, after, upTo int) ([]collab.Audited, error) {
+	return decodeAll[collab.Audited](r.db.Table("audit_entries").Where("run_id = ? AND revision > ? AND revision <= ?", run, after, upTo).Order("id"))
+}
+
+// JournalledTurns lists the turns of a run that have a journal, in order.
+func (r Reader) JournalledTurns(run collab.RunID) ([]int, error) {
+	var turns []int
+	err := r.db.Table("journal_steps").Where("run_id = ? AND step = 0", run).Order("turn").Pluck("turn", &turns).Error
+	return turns, err
 }
 
 // AddJournalStep appends to a turn's journal. Steps are numbered from zero.

@@ -2,7 +2,9 @@ package persistence
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"strings"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -44,6 +46,10 @@ type runRow struct {
 	Format    int
 	State     string
 	Flow      string
+	Status    collab.Status
+	Words     string
+	Confidant collab.UserID
+	Revision  int `gorm:"->"`
 }
 
 func (runRow) TableName() string { return "runs" }
@@ -58,6 +64,7 @@ func encodeRun(run *collab.Run) (runRow, error) {
 		ID: run.ID, Kind: run.Flow.Kind(), Room: roomKey(run.Room), Channel: run.Room.Platform + ":" + run.Room.Channel, ThreadID: run.Thread,
 		Listed: run.Flow.Kind() != reply.Kind, Active: !run.Over(), Waiting: len(run.Gates) > 0,
 		StartedAt: run.StartedAt.UnixNano(), Format: stateFormat, State: string(state), Flow: string(flow),
+		Status: run.Status, Words: storable(strings.ToLower(string(run.ID) + " " + run.Title)),
 	}, err
 }
 
@@ -107,16 +114,28 @@ type RunQuery struct {
 	Active   bool
 	Waiting  bool
 	WaitsFor collab.UserID // as recorded by [Tx.SetWaits]
+	Status   collab.Status
+	Search   string // words that its id and title must all have
+	Reach    *Reach
+	Before   Position // only runs that are listed after this one
 	Limit    int
 }
 
+// Position is a run's place in a list.
+type Position struct {
+	StartedAt int64 // in Unix nanoseconds
+	Run       collab.RunID
+}
+
+var likeEscapes = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
+
 // Runs lists runs, newest first.
 func (r Reader) Runs(q RunQuery) ([]*collab.Run, error) {
-	like := runRow{ThreadID: q.Thread, Kind: q.Kind, Listed: q.Listed, Active: q.Active, Waiting: q.Waiting}
+	like := runRow{ThreadID: q.Thread, Kind: q.Kind, Listed: q.Listed, Active: q.Active, Waiting: q.Waiting, Status: q.Status}
 	if q.Room != (collab.Room{}) {
 		like.Room = roomKey(q.Room)
 	}
-	query := r.db.Where(&like).Order("started_at DESC, id DESC")
+	query := q.Reach.narrow(r.db.Where(&like)).Order("started_at DESC, id DESC")
 	if q.Platform != "" {
 		query = query.Where("room LIKE ?", q.Platform+"/%")
 	}
@@ -125,6 +144,12 @@ func (r Reader) Runs(q RunQuery) ([]*collab.Run, error) {
 	}
 	if q.WaitsFor != "" {
 		query = query.Where("id IN (SELECT run_id FROM waits WHERE user_id = ?)", q.WaitsFor)
+	}
+	for _, word := range strings.Fields(storable(strings.ToLower(q.Search))) {
+		query = query.Where(`words LIKE ? ESCAPE '!'`, "%"+likeEscapes.Replace(word)+"%")
+	}
+	if q.Before != (Position{}) {
+		query = query.Where("(started_at, id) < (?, ?)", q.Before.StartedAt, storable(string(q.Before.Run)))
 	}
 	if q.Limit > 0 {
 		query = query.Limit(q.Limit)
@@ -148,6 +173,13 @@ func (tx *Tx) AddRun(run *collab.Run) error {
 	if err != nil {
 		return err
 	}
+	thread, err := tx.Thread(run.Thread)
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		return err
+	}
+	if thread.Direct {
+		row.Confidant = run.Owner.ID
+	}
 	return tx.db.Create(&row).Error
 }
 
@@ -157,7 +189,8 @@ func (tx *Tx) SaveRun(run *collab.Run) error {
 	if err != nil {
 		return err
 	}
-	return tx.db.Select("active", "waiting", "format", "state", "flow").Updates(&row).Error
+	const save = "UPDATE runs SET active = ?, waiting = ?, status = ?, format = ?, state = ?, flow = ?, revision = revision + 1 WHERE id = ?"
+	return tx.db.Exec(save, row.Active, row.Waiting, row.Status, row.Format, row.State, row.Flow, row.ID).Error
 }
 
 // SetWaits records the people for whom a run may be waiting.

@@ -41,6 +41,10 @@ func New(b *bot.Bot, log *slog.Logger) http.Handler {
 			http.Error(w, "send one of the config's tokens as a bearer token", http.StatusUnauthorized)
 			return
 		}
+		if _, isPerson := token.Person(); isPerson {
+			http.Error(w, "this token is a person's; give the agent one of its own, with no ids", http.StatusForbidden)
+			return
+		}
 		r.Body = http.MaxBytesReader(w, r.Body, largestRequest)
 		transport.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), serverKey{}, serverFor(b, token, log))))
 	})

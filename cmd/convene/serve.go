@@ -7,10 +7,12 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/convene/convene/adapters/api"
 	"github.com/convene/convene/adapters/mcpserver"
 	"github.com/convene/convene/bot"
 	"github.com/convene/convene/persistence"
@@ -20,44 +22,84 @@ import (
 const drain = 5 * time.Second
 
 func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
-	ctx, log := cmd.Context(), newLog(cmd.ErrOrStderr(), slog.LevelInfo, a.config.Secrets())
+	operator := bot.Operator
+	if operator.Secret, err = operatorToken(a.config); err != nil {
+		return err
+	}
+	ctx, log := cmd.Context(), newLog(cmd.ErrOrStderr(), slog.LevelInfo, append(a.config.Secrets(), operator.Secret))
 	options, err := a.botOptions(log)
 	if err != nil {
 		return err
 	}
 	defer closeToolsets(options.Toolsets)
-	if options.Platforms, err = platforms(a.config, log); err != nil {
+	chats, err := platforms(a.config, log)
+	if err != nil {
 		return err
 	}
 	if options.Store, err = persistence.Open(ctx, a.config.Database, log); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, options.Store.Close()) }()
-	options.Drain = drain
+	console, err := a.console(options.Store, log)
+	if err != nil {
+		return err
+	}
+	options.Platforms, options.Tokens, options.Drain = append(console.platforms, chats...), append(options.Tokens, operator), drain
 	b, err := bot.New(options)
 	if err != nil {
 		return err
 	}
+	guard := api.NewGuard(b, a.hosts()...)
+	pages, err := console.handler(b, guard)
+	if err != nil {
+		return err
+	}
+	web, address, err := a.listen(ctx, routes(b, guard, pages, options.Store, log), log)
+	if err != nil {
+		return err
+	}
+	defer web.Close()
+	log.Info("serving", "web", address.String(), "model", options.Model.Name)
+	if len(chats) == 0 {
+		log.Warn("no platform is on: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or DISCORD_TOKEN, or use the console")
+		fmt.Fprintf(cmd.OutOrStdout(), "\nOpen the console. This link signs you in, and works for an hour:\n\n  http://%s%s\n\n", browsable(address), guard.Link(operator))
+	}
+	return b.Run(ctx)
+}
+
+// hosts lists the names by which the server may be reached.
+func (a *app) hosts() []string {
+	named, _ := a.source.Getenv("CONVENE_WEB_HOSTS")
+	return append(strings.Fields(strings.ReplaceAll(named, ",", " ")), a.config.Web.Listen)
+}
+
+func (a *app) listen(ctx context.Context, handler http.Handler, log *slog.Logger) (*http.Server, net.Addr, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.config.Web.Listen)
 	if err != nil {
-		return fmt.Errorf("%w; set web.listen to a free address", err)
+		return nil, nil, fmt.Errorf("%w; set web.listen to a free address", err)
 	}
-	web := &http.Server{Handler: routes(b, options.Store, log), ReadHeaderTimeout: 10 * time.Second}
-	defer web.Close()
+	web := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 	go func() {
 		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			log.Error("the web server stopped", "error", err)
 		}
 	}()
-	if len(options.Platforms) == 0 {
-		log.Warn("no platform is on: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or DISCORD_TOKEN, or try `convene chat`")
-	}
-	log.Info("serving", "web", listener.Addr().String(), "model", options.Model.Name)
-	return b.Run(ctx)
+	return web, listener.Addr(), nil
 }
 
-func routes(b *bot.Bot, store *persistence.Store, log *slog.Logger) http.Handler {
+// browsable puts loopback in place of "every interface", which no browser can open.
+func browsable(address net.Addr) string {
+	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		return fmt.Sprintf("127.0.0.1:%d", tcp.Port)
+	}
+	return address.String()
+}
+
+// routes leaves two paths outside the guard. Probes come by any host name, and
+// /mcp takes a bearer token alone, which no other site can make a browser send.
+func routes(b *bot.Bot, guard *api.Guard, console http.Handler, store *persistence.Store, log *slog.Logger) http.Handler {
 	mux := http.NewServeMux()
+	mux.Handle("/", guard.Protect(console))
 	mux.Handle("/mcp", mcpserver.New(b, log))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), 3*time.Second)

@@ -34,7 +34,7 @@ func (a *app) botOptions(log *slog.Logger) (bot.Options, error) {
 		})
 	}
 	for _, t := range c.Tokens {
-		options.Tokens = append(options.Tokens, bot.Token{Secret: t.Token, Name: t.Name, Rooms: ids[string](t.Rooms)})
+		options.Tokens = append(options.Tokens, bot.Token{Secret: t.Token, Name: t.Name, IDs: ids[chat.UserID](t.IDs), Rooms: ids[string](t.Rooms)})
 	}
 	options.Skills, options.Knowledge, options.Budget, options.Personas = c.Skills, c.Knowledge, bot.Budget(c.Budget), a.personas()
 	var err error

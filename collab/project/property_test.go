@@ -62,7 +62,7 @@ func (w *world) mayApprove(id collab.UserID) bool {
 	if len(w.policy.Approvers) > 0 {
 		return slices.Contains(w.policy.Approvers, id) || id == w.delegate
 	}
-	return id == w.delegate || w.delegate == "" && id == w.run.Owner.ID
+	return id == collab.Operator || id == w.delegate || w.delegate == "" && id == w.run.Owner.ID
 }
 
 // shown is what the gate puts before people, with the checklists' marks rubbed out.
@@ -76,18 +76,21 @@ func (w *world) shown() string {
 
 func (w *world) apply(t *rapid.T, action collab.Action) {
 	before, wasOver := w.project().Phase, w.run.Over()
+	decide, decides := action.(collab.Decide)
+	approves := decides && decide.Choice == collab.Approve && w.gate != 0 && decide.Gate == w.gate && w.mayApprove(decide.By.ID)
 	step := &collab.Step{Run: w.reload(t), Now: time.Unix(1, 0), Policy: w.policy, Stored: w}
 	if err := action.Apply(step); err != nil {
 		if _, refused := errors.AsType[collab.Refusal](err); !refused {
 			t.Fatalf("%#v failed: %v", action, err)
+		}
+		if approves && !w.approvers[decide.By.ID] {
+			t.Fatalf("%#v was refused: %v", action, err)
 		}
 		return
 	}
 	if _, begins := action.(collab.Begin); wasOver && !begins {
 		t.Fatalf("%#v changed a run that had ended", action)
 	}
-	decide, decides := action.(collab.Decide)
-	approves := decides && decide.Choice == collab.Approve && decide.Gate == w.gate && w.mayApprove(decide.By.ID)
 	if approves {
 		w.approvers[decide.By.ID] = true
 	}
@@ -140,8 +143,8 @@ func (w *world) check(t *rapid.T) {
 }
 
 var (
-	people = rapid.Map(rapid.SampledFrom([]collab.UserID{"owner", "owner", "ann", "ann", "bo", "admin", "stranger"}), func(id collab.UserID) collab.Actor {
-		return collab.Actor{Person: collab.Person{ID: id, Name: string(id)}, Admin: id == "admin"}
+	people = rapid.Map(rapid.SampledFrom([]collab.UserID{"owner", "owner", "ann", "ann", "bo", "admin", "stranger", collab.Operator}), func(id collab.UserID) collab.Actor {
+		return collab.Actor{Person: collab.Person{ID: id, Name: string(id)}, Admin: id == "admin" || id == collab.Operator}
 	})
 	agents = rapid.SampledFrom([]string{"PM", "PM", "Ada", "Ben", "Analyst", "Writer"})
 	texts  = rapid.SampledFrom([]string{"approve", "Phase 2: approved", "phase 1: again", "- Ada: costs", "- [ ] step", "- [x] step", "Ben"})

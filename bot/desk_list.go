@@ -1,0 +1,150 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/chain"
+	"github.com/convene/convene/collab/debate"
+	"github.com/convene/convene/collab/project"
+	"github.com/convene/convene/persistence"
+)
+
+// RunSummary is where a run stands.
+type RunSummary struct {
+	ID     collab.RunID  `json:"id"`
+	Kind   collab.Kind   `json:"kind" enum:"project,chain,debate,reply"`
+	Title  string        `json:"title"`
+	Room   string        `json:"room" doc:"Such as slack:C123."`
+	Owner  collab.Person `json:"owner"`
+	Parent collab.RunID  `json:"parent,omitempty"`
+
+	Status  collab.Status `json:"status" enum:"active,done,rejected,stopped,failed"`
+	Waiting bool          `json:"waiting" doc:"A gate is open."`
+	Stage   string        `json:"stage" doc:"How far it has got, in a few words."`
+	Working []Activity    `json:"working,omitempty"`
+
+	StartedAt time.Time       `json:"started_at"`
+	EndedAt   time.Time       `json:"ended_at,omitzero"`
+	EndedBy   collab.Person   `json:"ended_by,omitzero"`
+	Spent     collab.Spending `json:"spent" doc:"With its parent and children. The cost is in dollars."`
+}
+
+// Over reports whether the run has ended.
+func (s RunSummary) Over() bool { return s.Status != collab.Active }
+
+// Activity is a turn that is under way.
+type Activity struct {
+	Turn  int       `json:"turn"`
+	Agent string    `json:"agent,omitempty" doc:"Empty for a debate's judge."`
+	Doing string    `json:"doing"`
+	Since time.Time `json:"since"`
+}
+
+// RunFilter picks runs. Each field that is set narrows it.
+type RunFilter struct {
+	Search  string // words that the id and title must all have, in any letter case
+	Kind    collab.Kind
+	Status  collab.Status
+	Room    string // as in "slack:C123", or a platform's name for all its rooms
+	Waiting bool
+	Cursor  string // from the page before
+	Limit   int    // 50 by default, and at most 200
+}
+
+// RunPage is one page of a list.
+type RunPage struct {
+	Runs []RunSummary `json:"runs"`
+	Next string       `json:"next,omitempty" doc:"The cursor of the next page, if there is one."`
+}
+
+const (
+	usualPage   = 50
+	longestPage = 200
+)
+
+func listedKinds() []string { return texts([]collab.Kind{project.Kind, chain.Kind, debate.Kind}) }
+
+// Runs lists the projects, chains and debates in the token's reach, newest first.
+func (d Desk) Runs(ctx context.Context, filter RunFilter) (RunPage, error) {
+	query, err := d.query(filter)
+	if err != nil {
+		return RunPage{}, err
+	}
+	size := min(cmp.Or(filter.Limit, usualPage), longestPage)
+	query.Limit = size + 1 // to tell whether there is another page
+	read := d.bot.store.Read(ctx)
+	runs, err := read.Runs(query)
+	if err != nil {
+		return RunPage{}, err
+	}
+	page := RunPage{Runs: make([]RunSummary, min(size, len(runs)))}
+	for i := range page.Runs {
+		if page.Runs[i], err = d.summarise(read, runs[i]); err != nil {
+			return RunPage{}, err
+		}
+	}
+	if len(runs) > size {
+		page.Next = fmt.Sprintf("%d.%s", runs[size-1].StartedAt.UnixNano(), runs[size-1].ID)
+	}
+	return page, nil
+}
+
+func (d Desk) query(filter RunFilter) (persistence.RunQuery, error) {
+	query := persistence.RunQuery{Reach: d.token.reach(), Listed: true, Search: filter.Search, Kind: filter.Kind, Status: filter.Status, Waiting: filter.Waiting}
+	statuses := texts([]collab.Status{collab.Active, collab.Done, collab.Rejected, collab.Stopped, collab.Failed})
+	switch {
+	case filter.Kind != "" && !slices.Contains(listedKinds(), string(filter.Kind)):
+		return query, d.refuse(badValue, string(filter.Kind), listedKinds()...)
+	case filter.Status != "" && !slices.Contains(statuses, string(filter.Status)):
+		return query, d.refuse(badValue, string(filter.Status), statuses...)
+	case filter.Limit < 0:
+		return query, d.refuse(badValue, strconv.Itoa(filter.Limit))
+	case roomPattern.MatchString(filter.Room):
+		query.Channels = []string{filter.Room}
+	case strings.Trim(filter.Room, "abcdefghijklmnopqrstuvwxyz") == "":
+		query.Platform = filter.Room
+	default:
+		return query, d.refuse(badRoom, filter.Room)
+	}
+	if filter.Cursor != "" {
+		if _, err := fmt.Sscanf(filter.Cursor, "%d.%s", &query.Before.StartedAt, &query.Before.Run); err != nil {
+			return query, d.refuse(badCursor, "")
+		}
+	}
+	return query, nil
+}
+
+// sceneOf also returns the scene's records, whose Err is to be checked after use.
+func sceneOf(read persistence.Reader, run *collab.Run) (view.Scene, *persistence.Records) {
+	records := read.Records(run.ID)
+	return view.Scene{Run: run, Records: records, Now: time.Now()}, records
+}
+
+func (d Desk) summarise(read persistence.Reader, run *collab.Run) (RunSummary, error) {
+	scene, records := sceneOf(read, run)
+	summary := d.summary(scene)
+	return summary, records.Err()
+}
+
+func (d Desk) summary(scene view.Scene) RunSummary {
+	run := scene.Run
+	summary := RunSummary{
+		ID: run.ID, Kind: run.Flow.Kind(), Title: run.Title, Room: roomName(run.Room), Owner: run.Owner.Person, Parent: run.Parent,
+		Status: run.Status, Waiting: len(run.Gates) > 0, Stage: d.bot.view.Stage(run),
+		StartedAt: run.StartedAt, EndedAt: run.EndedAt, EndedBy: run.EndedBy, Spent: scene.Records.Spent(),
+	}
+	for _, turn := range run.Turns {
+		if turn.Held == 0 {
+			summary.Working = append(summary.Working, Activity{Turn: turn.ID, Agent: turn.Agent, Doing: d.bot.view.Activity(scene, turn), Since: turn.StartedAt})
+		}
+	}
+	return summary
+}

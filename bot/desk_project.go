@@ -1,0 +1,147 @@
+package bot
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/collab/project"
+	"github.com/convene/convene/persistence"
+)
+
+// Project is what a project adds to a run. Its report is the run's Result.
+type Project struct {
+	Goal    string        `json:"goal"`
+	Card    string        `json:"card"`
+	Phase   project.Phase `json:"phase" doc:"From 1 to 4."`
+	Team    project.Team  `json:"team"`
+	Members []string      `json:"members" doc:"Who can be given a task."`
+	Board   Board         `json:"board"`
+	Plans   []PlanVersion `json:"plans,omitempty" doc:"The versions of the plan and the report, oldest first."`
+}
+
+// Board is a project's public entries, by area.
+type Board struct {
+	Rev          int          `json:"rev" doc:"To be sent with an edit."`
+	Requirements []BoardEntry `json:"requirements"`
+	Plan         []BoardEntry `json:"plan" doc:"The report is here too."`
+	Tasks        []BoardEntry `json:"tasks"`
+	Progress     []BoardEntry `json:"progress"`
+	Discussion   []BoardEntry `json:"discussion"`
+}
+
+// BoardEntry is the latest version of an item on a board.
+type BoardEntry struct {
+	board.Entry
+	Name    string          `json:"name"`
+	Percent int             `json:"percent"`
+	Lines   []ChecklistLine `json:"lines,omitempty" doc:"The content line by line, if it has a checklist."`
+}
+
+// ChecklistLine is one line of an entry's content.
+type ChecklistLine struct {
+	Mark    Mark   `json:"mark,omitempty" enum:"open,underway,ticked" doc:"Absent if the line is not an item."`
+	Heading bool   `json:"heading,omitempty"`
+	Indent  int    `json:"indent,omitempty"`
+	Text    string `json:"text" doc:"Markdown, without the mark."`
+}
+
+// Mark is the state of a checklist's item.
+type Mark string
+
+// The marks.
+const (
+	Open     Mark = "open"
+	Underway Mark = "underway"
+	Ticked   Mark = "ticked"
+)
+
+// PlanVersion is one wording of a project's plan or report.
+type PlanVersion struct {
+	Number  int       `json:"number" doc:"From 1, as in /convene plan history."`
+	Title   string    `json:"title,omitempty"`
+	Content string    `json:"content"`
+	Editor  string    `json:"editor"`
+	At      time.Time `json:"at"`
+	Diff    string    `json:"diff" doc:"From the version before. Each line starts with +, - or a space, and … marks a gap."`
+}
+
+func projectOf(run *collab.Run, p *project.Project, records *persistence.Records) *Project {
+	entries := records.BoardAt(run.BoardRev)
+	shown := &Project{Goal: p.Goal, Card: p.Card.Name, Phase: p.Phase, Team: p.Team, Members: p.Team.Members(), Board: boardOf(run, entries)}
+	versions := records.Versions(entries.Public(board.Plan)).Public(board.Plan)
+	var before board.Entry
+	for i, version := range slices.CompactFunc(versions, func(a, b board.Entry) bool { return a.Title == b.Title && a.Content == b.Content }) {
+		shown.Plans = append(shown.Plans, PlanVersion{
+			Number: i + 1, Title: version.Title, Content: version.Content, Editor: version.Editor, At: version.At, Diff: view.EntryDiff(before, version),
+		})
+		before = version
+	}
+	return shown
+}
+
+func boardOf(run *collab.Run, entries board.Board) Board {
+	area := func(t board.Type) []BoardEntry {
+		shown := []BoardEntry{}
+		for _, entry := range entries.Public(t) {
+			shown = append(shown, BoardEntry{Entry: entry, Name: entry.Name(), Percent: entry.Percent(), Lines: checklistOf(entry.Content)})
+		}
+		return shown
+	}
+	return Board{
+		Rev: run.BoardRev, Requirements: area(board.Requirement), Plan: area(board.Plan), Tasks: area(board.Task),
+		Progress: area(board.Status), Discussion: area(board.Discussion),
+	}
+}
+
+func checklistOf(content string) (lines []ChecklistLine) {
+	list := board.ParseChecklist(content)
+	if len(list.Steps()) == 0 {
+		return nil
+	}
+	marks := map[board.Mark]Mark{board.Open: Open, board.Underway: Underway, board.Ticked: Ticked}
+	for _, line := range list {
+		lines = append(lines, ChecklistLine{Mark: marks[line.Mark], Heading: line.Heading, Indent: len(line.Indent), Text: line.Text})
+	}
+	return lines
+}
+
+// Board reads a project's board alone.
+func (d Desk) Board(ctx context.Context, id collab.RunID) (Board, error) {
+	read := d.bot.store.Read(ctx)
+	run, _, err := d.find(read, id)
+	if err != nil {
+		return Board{}, err
+	}
+	if run.Flow.Kind() != project.Kind {
+		return Board{}, d.refuse(noBoard, string(id))
+	}
+	records := read.Records(id)
+	entries := records.BoardAt(run.BoardRev)
+	return boardOf(run, entries), records.Err()
+}
+
+// TaskEdit is a change to a task. A field that is left out keeps its value.
+type TaskEdit struct {
+	Rev      int     `json:"rev" doc:"Of the board that was read. The edit is refused if the task has been reworded since."`
+	Title    *string `json:"title,omitempty"`
+	Content  *string `json:"content,omitempty"`
+	Assignee *string `json:"assignee,omitempty"`
+}
+
+// EditTask rewords or reassigns a task. If an open gate shows it, that gate is replaced.
+func (d Desk) EditTask(ctx context.Context, id collab.RunID, task board.EntryID, edit TaskEdit) (RunSummary, error) {
+	return d.apply(ctx, id, func(read persistence.Reader, run *collab.Run) (collab.Action, error) {
+		records := read.Records(id)
+		if _, found := records.Board().Public(board.Task).Get(task); !found && records.Err() == nil {
+			return nil, d.refuse(noSuchTask, strconv.Itoa(int(task)))
+		}
+		who, _ := d.manager(run)
+		patch := board.Patch{Title: edit.Title, Content: edit.Content, Assignee: edit.Assignee}
+		return project.EditTask{By: who, Task: task, Rev: edit.Rev, Patch: patch}, records.Err()
+	})
+}

@@ -1,0 +1,139 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/convene/convene/bot/internal/turn"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/chain"
+	"github.com/convene/convene/collab/debate"
+	"github.com/convene/convene/collab/project"
+	"github.com/convene/convene/persistence"
+)
+
+// RunDetail is a whole run. Of Project, Chain and Debate, the one for its kind is set.
+type RunDetail struct {
+	RunSummary
+	Change    int            `json:"change" doc:"The number of its latest change, to follow it from."`
+	MayManage bool           `json:"may_manage" doc:"It is active, and the caller may stop it and edit its tasks."`
+	Gates     []Gate         `json:"gates,omitempty"`
+	Children  []collab.RunID `json:"children,omitempty" doc:"The runs that it awaits."`
+	Result    string         `json:"result,omitempty" doc:"In Markdown: a project's report, a finished chain's last outputs, or a debate's verdict."`
+
+	Project *Project       `json:"project,omitempty"`
+	Chain   *ChainRun      `json:"chain,omitempty"`
+	Debate  *debate.Record `json:"debate,omitempty"`
+
+	Audit      []collab.Audited `json:"audit" doc:"Who did what, oldest first."`
+	ModelCalls []ModelCall      `json:"model_calls,omitempty"`
+	ToolCalls  []ToolCall       `json:"tool_calls,omitempty"`
+}
+
+// ModelCall is one call to a model. Its sizes are in tokens.
+type ModelCall struct {
+	Agent     string    `json:"agent,omitempty"`
+	Model     string    `json:"model"`
+	At        time.Time `json:"at"`
+	Input     int       `json:"input" doc:"Cached tokens included."`
+	Cached    int       `json:"cached,omitempty"`
+	Output    int       `json:"output"`
+	Cost      float64   `json:"cost,omitempty"`
+	Estimated bool      `json:"estimated,omitempty"`
+}
+
+// ToolCall is one use of a tool by an agent.
+type ToolCall struct {
+	Turn      int    `json:"turn"`
+	Agent     string `json:"agent"`
+	Tool      string `json:"tool"`
+	Arguments string `json:"arguments,omitempty" doc:"As the model wrote them."`
+	Result    string `json:"result,omitempty"`
+	Pending   bool   `json:"pending,omitempty" doc:"It has no result."`
+	Failed    bool   `json:"failed,omitempty"`
+	Withheld  bool   `json:"withheld,omitempty" doc:"The arguments and result are left out, since they may hold a private board entry."`
+}
+
+// Run reads a run in full. It holds no private board entry.
+func (d Desk) Run(ctx context.Context, id collab.RunID) (RunDetail, error) {
+	read := d.bot.store.Read(ctx)
+	run, revision, err := d.find(read, id)
+	if err != nil {
+		return RunDetail{}, err
+	}
+	scene, records := sceneOf(read, run)
+	_, manages := d.manager(run)
+	detail := RunDetail{RunSummary: d.summary(scene), Change: revision, MayManage: manages && !run.Over(), Result: d.bot.view.Result(scene)}
+	for _, gate := range run.Gates {
+		detail.Gates = append(detail.Gates, d.gate(scene, gate))
+	}
+	for _, child := range run.Children {
+		detail.Children = append(detail.Children, child.Run)
+	}
+	switch flow := run.Flow.(type) {
+	case *project.Project:
+		detail.Project = projectOf(run, flow, records)
+	case *chain.Chain:
+		detail.Chain = d.chainOf(scene, flow)
+	case *debate.Debate:
+		detail.Debate = new(flow.Record(run, records))
+	}
+	err = cmp.Or(records.Err(), detail.readTrail(read))
+	return detail, err
+}
+
+func (r *RunDetail) readTrail(read persistence.Reader) (err error) {
+	if r.Audit, err = read.AuditBetween(r.ID, 0, r.Change); err != nil {
+		return err
+	}
+	calls, err := read.Calls(r.ID)
+	if err != nil {
+		return err
+	}
+	for _, call := range calls {
+		r.ModelCalls = append(r.ModelCalls, ModelCall(call))
+	}
+	exchanges, err := turn.Exchanges(read, r.ID)
+	for _, x := range exchanges {
+		r.ToolCalls = append(r.ToolCalls, ToolCall{
+			Turn: x.Turn, Agent: x.Agent, Tool: x.Call.Name, Arguments: x.Call.Arguments, Result: x.Result.Text,
+			Pending: !x.Answered, Failed: x.Result.Failed, Withheld: x.Withheld,
+		})
+	}
+	return err
+}
+
+// Format is a way to write out a run.
+type Format string
+
+// The formats.
+const (
+	Markdown Format = "markdown"
+	JSON     Format = "json" // a [RunDetail]
+)
+
+// Export writes out a run as one file.
+func (d Desk) Export(ctx context.Context, id collab.RunID, format Format) (Document, error) {
+	switch format {
+	case Markdown:
+		read := d.bot.store.Read(ctx)
+		run, _, err := d.find(read, id)
+		if err != nil {
+			return Document{}, err
+		}
+		trail, err := read.Audit(id)
+		scene, records := sceneOf(read, run)
+		text := d.bot.view.Export(scene, trail)
+		return Document{string(id) + ".md", text}, cmp.Or(err, records.Err())
+	case JSON:
+		detail, err := d.Run(ctx, id)
+		if err != nil {
+			return Document{}, err
+		}
+		data, err := json.MarshalIndent(detail, "", "  ")
+		return Document{string(id) + ".json", string(data) + "\n"}, err
+	}
+	return Document{}, d.refuse(badValue, string(format), string(Markdown), string(JSON))
+}

@@ -1,0 +1,175 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/chain"
+	"github.com/convene/convene/collab/debate"
+	"github.com/convene/convene/collab/project"
+	"github.com/convene/convene/persistence"
+)
+
+// Start asks for a new run.
+type Start struct {
+	Kind collab.Kind `json:"kind" enum:"project,chain,debate"`
+	Text string      `json:"text" doc:"What would follow /collab, /chain run or /debate in chat, flags included."`
+	Room string      `json:"room,omitempty" doc:"The channel to post in, such as slack:C123. By default, the token's own room on the web."`
+
+	// Key makes the request safe to repeat: the same token, key and request give the same run.
+	Key string `json:"-"`
+}
+
+// Start begins a run that the bearer owns. If its room's platform is not
+// connected in this process, the messages wait until it is.
+func (d Desk) Start(ctx context.Context, start Start) (RunSummary, error) {
+	return d.change(ctx, func(tx *persistence.Tx) (collab.RunID, error) {
+		if start.Key == "" {
+			return d.start(tx, start)
+		}
+		key := d.token.Name + " " + start.Key
+		digest := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", start.Kind, start.Text, start.Room)))
+		first, err := tx.ReserveStart(key, digest)
+		switch {
+		case err != nil:
+			return "", err
+		case first.Digest != digest:
+			return "", d.refuse(keyReused, start.Key)
+		case first.RunID != "":
+			return first.RunID, nil
+		}
+		id, err := d.start(tx, start)
+		if err != nil {
+			return "", err
+		}
+		return id, tx.CompleteStart(key, id)
+	})
+}
+
+func (d Desk) start(tx *persistence.Tx, start Start) (collab.RunID, error) {
+	verb, known := map[collab.Kind]string{project.Kind: "collab", chain.Kind: "chain run", debate.Kind: "debate"}[start.Kind]
+	if !known {
+		return "", d.refuse(badValue, string(start.Kind), listedKinds()...)
+	}
+	cmd, err := command.Parse(command.Input{Text: verb + " " + start.Text, Agents: d.bot.view.Team.Names()})
+	if err != nil {
+		return "", err
+	}
+	room, err := d.room(tx.Reader, start.Room)
+	if err != nil {
+		return "", err
+	}
+	r, err := d.request(tx, chat.Origin{Place: chat.Place{Room: room}})
+	if err != nil {
+		return "", err
+	}
+	if err := r.obey(cmd); err != nil {
+		return "", err
+	}
+	if r.launched == "" {
+		return "", d.refuse(notAStart, "")
+	}
+	return r.launched, nil
+}
+
+// request is what the bearer would make by typing a slash command in a place.
+func (d Desk) request(tx *persistence.Tx, origin chat.Origin) (*request, error) {
+	room := collab.Room(origin.Place.Room)
+	if !d.bot.serves(origin) {
+		return nil, d.refuse(outOfReach, roomName(room))
+	}
+	origin.From = chat.Person{ID: d.token.idsFor(room)[0], Name: d.token.Name, Standing: chat.Member}
+	platform, on := d.bot.platforms[room.Platform]
+	if !on {
+		platform = offline{name: room.Platform}
+	}
+	return handler{d.bot, platform}.newRequest(tx, origin)
+}
+
+// offline stands for a platform that this process lacks. A request asks only for its traits.
+type offline struct {
+	chat.Platform
+	name string
+}
+
+func (o offline) Traits() chat.Traits { return chat.Traits{Name: o.name} }
+
+var roomPattern = regexp.MustCompile(`^([a-z]+):(?:([\w-]{1,64})/)?([^\s/]{1,64})$`)
+
+// room finds the channel that a name such as "slack:C123" means.
+func (d Desk) room(read persistence.Reader, name string) (chat.Room, error) {
+	home := d.token.Home()
+	if name == "" || name == roomName(collab.Room(home)) {
+		return home, nil
+	}
+	match := roomPattern.FindStringSubmatch(name)
+	if match == nil {
+		return chat.Room{}, d.refuse(badRoom, name)
+	}
+	room := chat.Room{Platform: match[1], Workspace: match[2], Channel: match[3]}
+	reaches := d.token.isOperator() || slices.Contains(d.token.Rooms, roomName(collab.Room(room)))
+	if !reaches || room.Platform == webPlatform || strings.HasPrefix(roomName(collab.Room(room)), "slack:D") {
+		return room, d.refuse(outOfReach, name)
+	}
+	thread, err := read.ThreadIn(room.Platform, room.Channel)
+	switch {
+	case thread.Direct:
+		return room, d.refuse(outOfReach, name)
+	case !errors.Is(err, persistence.ErrNotFound):
+		return chat.Room(thread.Room), err
+	}
+	workspaces, err := read.Workspaces(room.Platform)
+	if len(workspaces) == 1 {
+		room.Workspace = cmp.Or(room.Workspace, workspaces[0])
+	}
+	if err == nil && !slices.Contains(workspaces, room.Workspace) {
+		err = d.refuse(unplacedRoom, name)
+	}
+	return room, err
+}
+
+// noteWorkspace lets any process place a channel that is named by its id alone.
+func (h handler) noteWorkspace(ctx context.Context, event chat.Connected) error {
+	if event.Workspace == "" {
+		return nil
+	}
+	return h.store.Update(ctx, func(tx *persistence.Tx) error { return tx.AddWorkspace(event.Platform, event.Workspace) })
+}
+
+// Rerun starts a new run of a chain in the same thread. It begins at a step,
+// given by its id, and reuses the outputs that do not depend on that step.
+func (d Desk) Rerun(ctx context.Context, id collab.RunID, step string) (RunSummary, error) {
+	return d.change(ctx, func(tx *persistence.Tx) (collab.RunID, error) {
+		run, _, err := d.find(tx.Reader, id)
+		if err != nil {
+			return "", err
+		}
+		thread, err := tx.Thread(run.Thread)
+		if err != nil {
+			return "", err
+		}
+		r, err := d.request(tx, chat.Origin{Place: chat.Place{Room: chat.Room(run.Room), Thread: chat.MessageID(thread.Head)}, Direct: thread.Direct})
+		if err != nil {
+			return "", err
+		}
+		c, err := r.asChain(run)
+		if err != nil {
+			return "", err
+		}
+		from, err := c.chain.Plan.Find(step)
+		if err != nil {
+			return "", err
+		}
+		err = r.rerun(c, from)
+		return r.launched, err
+	})
+}

@@ -1,0 +1,91 @@
+package bot
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/persistence"
+)
+
+// The platforms whose people have no workspace to vouch for them.
+const (
+	webPlatform      = "web"
+	terminalPlatform = "terminal"
+)
+
+// Token lets someone act under one name in some rooms. One without IDs is an
+// outside agent's: it can work on projects and read its rooms, and decides nothing.
+type Token struct {
+	Secret string
+	Name   string
+	IDs    []chat.UserID // one person's, and at most one for each platform
+	Rooms  []string      // as in "slack:C123"
+}
+
+// Operator is the token of whoever runs Convene: an admin who reaches every
+// room but other people's direct conversations. To let it in over HTTP, add a
+// copy with a Secret to [Options.Tokens].
+var Operator = Token{Name: "operator", IDs: []chat.UserID{chat.UserID(collab.Operator)}}
+
+// Person is who the bearer is in the web chat. It reports false for an outside agent.
+func (t Token) Person() (chat.Person, bool) {
+	if len(t.IDs) == 0 {
+		return chat.Person{}, false
+	}
+	return chat.Person{ID: t.IDs[0], Name: t.Name, Standing: chat.Member, Admin: t.isOperator()}, true
+}
+
+// Home is the bearer's own room on the web, where a run that names no room goes.
+func (t Token) Home() chat.Room { return chat.Room{Platform: webPlatform, Channel: t.Name} }
+
+func (t Token) isOperator() bool { return slices.Contains(t.IDs, chat.UserID(collab.Operator)) }
+
+func (t Token) reach() *persistence.Reach {
+	reach := &persistence.Reach{Channels: append([]string{roomName(collab.Room(t.Home()))}, t.Rooms...)}
+	for _, id := range t.IDs {
+		reach.Users = append(reach.Users, collab.UserID(id))
+	}
+	if t.isOperator() {
+		reach.AllChannels, reach.Platform = true, terminalPlatform
+	}
+	return reach
+}
+
+// idsFor puts first the id under which the bearer acts in a room's own chat.
+func (t Token) idsFor(room collab.Room) []chat.UserID {
+	ids := slices.Clone(t.IDs)
+	if i := slices.IndexFunc(ids, func(id chat.UserID) bool { return strings.HasPrefix(string(id), room.Platform+":") }); i > 0 {
+		ids[0], ids[i] = ids[i], ids[0]
+	}
+	return ids
+}
+
+// roomName spells a room as config does.
+func roomName(room collab.Room) string { return room.Platform + ":" + room.Channel }
+
+// Authenticate finds the token with a secret.
+func (b *Bot) Authenticate(secret string) (Token, bool) {
+	given := sha256.Sum256([]byte(secret))
+	return b.findToken(func(token Token) bool {
+		known := sha256.Sum256([]byte(token.Secret))
+		return subtle.ConstantTimeCompare(given[:], known[:]) == 1
+	})
+}
+
+// TokenNamed finds a token by its name, so as to check what its secret signed.
+func (b *Bot) TokenNamed(name string) (Token, bool) {
+	return b.findToken(func(token Token) bool { return token.Name == name })
+}
+
+func (b *Bot) findToken(match func(Token) bool) (Token, bool) {
+	for _, token := range b.tokens {
+		if token.Secret != "" && match(token) {
+			return token, true
+		}
+	}
+	return Token{}, false
+}

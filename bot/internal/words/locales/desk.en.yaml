@@ -1,0 +1,14 @@
+export:
+  trail: Who did what
+refusal:
+  no_such_run: There is no run {{.Code}} that this token can read.
+  no_such_task: This run has no task {{.Code}}.
+  only_people: This token is an outside agent's. It can read its rooms, but only a person can do that.
+  out_of_reach: This token cannot start runs in {{.Code}}.
+  bad_room: "{{.Code}} is not a room. Give a platform and a channel's id, such as `slack:C123`."
+  unplaced_room: Convene does not know which workspace {{.Code}} is in. Use Convene there once, or write it as `PLATFORM:WORKSPACE/CHANNEL`.
+  not_a_start: That text does not start a run. Write what would follow `/collab`, `/chain run` or `/debate`.
+  key_reused: The idempotency key {{.Code}} has been used for a different request. Use a new key.
+  bad_value: "{{.Code}} cannot be used here."
+  bad_cursor: That cursor did not come from this list. Start again with none.
+  bad_edit: "The task was not changed: {{.Name}}."
