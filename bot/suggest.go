@@ -8,6 +8,7 @@ import (
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/bot/internal/command"
 	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/debate"
 	"github.com/convene/convene/persistence"
 )
 
@@ -32,7 +33,9 @@ func (h handler) candidates(read persistence.Reader, event chat.Suggest) ([]stri
 	switch {
 	case event.Option == "card":
 		return h.cards.Get().Names(), nil
-	case event.Option == "with":
+	case event.Option == "order":
+		return debate.Orders(), nil
+	case event.Option == "with", event.Option == "advocate":
 		settings, err := read.Settings(room)
 		return h.view.Team.In(settings).Names(), err
 	case event.Command == "chain":

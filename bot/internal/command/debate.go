@@ -33,7 +33,7 @@ const (
 
 var debateFlags = []flag{
 	{name: "with", suggest: true}, {name: "options", phrases: true}, {name: "rounds"},
-	{name: "description", prose: true}, {name: "side", phrases: true}, {name: "advocate"}, {name: "order"},
+	{name: "description", prose: true}, {name: "side", phrases: true}, {name: "advocate", suggest: true}, {name: "order", suggest: true},
 	{name: "min-rounds"}, {name: "threshold"}, {name: "budget"}, {name: "timeout"}, {name: "seed"},
 }
 
