@@ -96,7 +96,11 @@ func (r *request) plan(text string) (plan chain.Plan, rest string, err error) {
 		}
 	}
 	plan = r.cast(d)
-	return plan, rest, r.staffed(plan)
+	if err := r.staffed(plan); err != nil {
+		return plan, "", err
+	}
+	err = plan.Seat(r.roster.Debaters, r.debates)
+	return plan, rest, err
 }
 
 // writtenOut reads a chain's steps. One that fails at its first word was more
@@ -129,12 +133,7 @@ func (r *request) cast(d chain.Definition) chain.Plan {
 
 // staffed refuses a plan that needs an agent whom the room lacks.
 func (r *request) staffed(plan chain.Plan) error {
-	var agents []string
-	for _, step := range plan.Steps {
-		if step.Kind() == chain.AgentStep {
-			agents = append(agents, step.Agent)
-		}
-	}
+	agents := plan.Agents()
 	_, unknown := r.roster.Pick(agents)
 	return cmp.Or(r.present(agents), unknown)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/convene/convene/adapters/rehearsal"
 	"github.com/convene/convene/bot"
 	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/chain"
 	"github.com/convene/convene/persistence"
 )
 
@@ -23,8 +24,8 @@ func (p *play) follow(directions ...string) {
 	}
 }
 
-func (p *play) newestRun() *collab.Run {
-	runs, err := p.store.Read(p.t.Context()).Runs(persistence.RunQuery{Limit: 1})
+func (p *play) newestChain() *collab.Run {
+	runs, err := p.store.Read(p.t.Context()).Runs(persistence.RunQuery{Kind: chain.Kind, Limit: 1})
 	if err != nil || len(runs) == 0 {
 		p.t.Fatalf("nothing ran (%v), after:\n%s", err, &p.out)
 	}
@@ -33,7 +34,7 @@ func (p *play) newestRun() *collab.Run {
 
 func TestTheStandInWalksEveryChain(t *testing.T) {
 	found, err := bot.Check(bot.Options{Workflows: documentedWorkflows})
-	if err != nil || len(found.Chains) != 7 {
+	if err != nil || len(found.Chains) != 8 {
 		t.Fatalf("found %v: %v", found.Chains, err)
 	}
 	for _, language := range []string{"en", "zh"} {
@@ -44,7 +45,7 @@ func TestTheStandInWalksEveryChain(t *testing.T) {
 				p.options.Workflows, p.options.Model.Model = documentedWorkflows, rehearsal.New(language)
 				p.start()
 				p.follow("alice /chain run " + name + `: the {"odd": "request"} --version 2`)
-				run := p.newestRun()
+				run := p.newestChain()
 				atOwnGate := len(run.Gates) == 1 && run.Gates[0].Purpose != collab.Trouble && !run.Gates[0].Offers(collab.Extend)
 				if run.Status != collab.Done && !atOwnGate {
 					t.Errorf("the run is %s, after:\n%s", run.Status, &p.out)
@@ -74,7 +75,7 @@ func TestARunKeepsItsDefinition(t *testing.T) {
 	p.follow("alice /chain run studio: a poem")
 	p.options.Chains = map[string]bot.Chain{"studio": {Text: "Translator"}}
 	p.follow("restart", "alice clicks Continue", "prompt Editor has keep it short")
-	if _, asked := p.model.lastPrompt("Translator"); asked || p.newestRun().Status != collab.Done {
+	if _, asked := p.model.lastPrompt("Translator"); asked || p.newestChain().Status != collab.Done {
 		t.Errorf("the run followed the new definition:\n%s", &p.out)
 	}
 }

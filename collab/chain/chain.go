@@ -1,6 +1,6 @@
 // Package chain runs workflows: steps in a graph, with conditions, bounded
-// loops, remedies for failure, pauses and approvals. A chain is the simplest of
-// them.
+// loops, remedies for failure, pauses, approvals and debates. A chain is the
+// simplest of them.
 package chain
 
 import (
@@ -147,19 +147,16 @@ func (c *Chain) Start(s *collab.Step) {
 
 // advance begins every step that is ready, and ends the run when none is left.
 func (c *Chain) advance(s *collab.Step) {
-	if s.Run.Over() {
-		return
-	}
 	for moved := true; moved; {
 		moved = false
 		for i := range c.Progress {
-			if c.Progress[i].State == Waiting && c.ready(i) {
+			if !s.Run.Over() && c.Progress[i].State == Waiting && c.ready(i) {
 				c.consider(s, i)
 				moved = true
 			}
 		}
 	}
-	if !slices.ContainsFunc(c.Progress, func(p Progress) bool { return !p.State.Settled() }) {
+	if !s.Run.Over() && !slices.ContainsFunc(c.Progress, func(p Progress) bool { return !p.State.Settled() }) {
 		s.Tell(Finished{})
 		s.Finish(c.result(s))
 	}
@@ -191,6 +188,11 @@ func (c *Chain) consider(s *collab.Step, i int) {
 
 func (c *Chain) begin(s *collab.Step, i int) {
 	c.Progress[i].Round++
+	c.attempt(s, i)
+}
+
+// attempt sets about a step, for the first time in its round or after a failure.
+func (c *Chain) attempt(s *collab.Step, i int) {
 	switch c.Plan.Steps[i].Kind() {
 	case AgentStep:
 		c.work(s, i, Work)
@@ -198,6 +200,8 @@ func (c *Chain) begin(s *collab.Step, i int) {
 		c.pause(s, i)
 	case ApprovalStep:
 		c.seekApproval(s, i)
+	case DebateStep:
+		c.startDebate(s, i)
 	}
 }
 
@@ -262,6 +266,11 @@ func callOff(s *collab.Step, id string) {
 	for _, turn := range slices.Clone(s.Run.Turns) {
 		if turn.Subject == id {
 			s.Cancel(turn)
+		}
+	}
+	for _, child := range slices.Clone(s.Run.Children) {
+		if child.Subject == id {
+			s.Abandon(child)
 		}
 	}
 	for _, gate := range slices.Clone(s.Run.Gates) {

@@ -103,15 +103,19 @@ func (c *checker) step(i int) {
 	if step.When != "" {
 		c.condition(at(i, "when"), step.When, before)
 	}
-	kinds := []bool{step.Agent != "", step.Role != "", step.Pause, step.Approval != nil}
+	kinds := []bool{step.Agent != "", step.Role != "", step.Pause, step.Approval != nil, step.Debate != nil}
 	if len(slices.DeleteFunc(kinds, func(set bool) bool { return !set })) != 1 {
-		c.report(at(i, ""), "give a step exactly one of agent: NAME, role: ROLE, pause: true and approval: {}")
+		c.report(at(i, ""), "give a step exactly one of agent: NAME, role: ROLE, pause: true, approval: {} and debate: {}")
 		return
 	}
 	c.instruction(at(i, "instruction"), step.Instruction, before)
 	switch step.Kind() {
 	case AgentStep:
 		c.agentStep(i)
+		c.repeats(i)
+	case DebateStep:
+		c.debateStep(i)
+		c.repeats(i)
 	case PauseStep:
 		if needs := c.Needs(i); len(step.Needs) != 1 || len(needs) == 1 && !c.Steps[needs[0]].Writes() {
 			c.report(at(i, "pause"), "a pause holds one draft, so it must follow exactly one agent's step")
@@ -120,7 +124,7 @@ func (c *checker) step(i int) {
 		c.approval(i)
 	}
 	if !step.Writes() && (step.Fields != nil || step.Loop != nil || step.OnError != "") {
-		c.report(at(i, ""), "only an agent's step can have fields, loop or on_error")
+		c.report(at(i, ""), "a pause or an approval cannot have fields, loop or on_error")
 	}
 }
 
@@ -151,17 +155,30 @@ func (c *checker) names() []string {
 	return names
 }
 
+func (c *checker) agent(path, name string) {
+	if name != "" && !among(c.agents, name) {
+		c.unknown(path, "agent", name, c.agents)
+	}
+}
+
+func among(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
+}
+
 func (c *checker) agentStep(i int) {
 	step := c.Steps[i]
-	if step.Agent != "" && !slices.ContainsFunc(c.agents, func(name string) bool { return strings.EqualFold(name, step.Agent) }) {
-		c.unknown(at(i, "agent"), "agent", step.Agent, c.agents)
-	}
+	c.agent(at(i, "agent"), step.Agent)
 	for _, name := range slices.Sorted(maps.Keys(step.Fields)) {
 		if !identifier.MatchString(name) || name == outputVar || name == doneVar {
 			c.report(at(i, "fields."+name), "name a field with letters, digits and _, and not %s or %s", outputVar, doneVar)
 		}
 		c.field(at(i, "fields."+name), step.Fields[name])
 	}
+}
+
+// repeats checks the ways in which a step sends work back: its loop and its remedies.
+func (c *checker) repeats(i int) {
+	step := c.Steps[i]
 	if step.Loop != nil {
 		c.loop(i, *step.Loop)
 	}
@@ -258,12 +275,13 @@ func (c *checker) condition(path, condition string, visible scope) {
 	}
 }
 
-// choice catches a comparison that could never hold.
+// choice catches a comparison that could never hold. Any field can be empty,
+// as it is when its step gave nothing.
 func (c *checker) choice(path string, comparison *ast.BinaryNode, visible scope) {
 	name, _ := pathOf(comparison.Left)
 	text, isText := comparison.Right.(*ast.StringNode)
 	equality := comparison.Operator == "==" || comparison.Operator == "!="
-	if choices := visible[name].Choices; equality && isText && len(choices) > 0 && !slices.Contains(choices, text.Value) {
+	if choices := visible[name].Choices; equality && isText && text.Value != "" && len(choices) > 0 && !slices.Contains(choices, text.Value) {
 		c.unknown(path, "choice", text.Value, choices)
 	}
 }

@@ -34,6 +34,7 @@ type Step struct {
 	Role     string    `json:"role,omitempty" yaml:"role"`
 	Pause    bool      `json:"pause,omitempty" yaml:"pause"`
 	Approval *Approval `json:"approval,omitempty" yaml:"approval"`
+	Debate   *Debate   `json:"debate,omitempty" yaml:"debate"`
 
 	Instruction string           `json:"instruction,omitempty" yaml:"instruction"`
 	Knowledge   bool             `json:"knowledge,omitempty" yaml:"knowledge"` // it is given what the knowledge base has on the request
@@ -64,6 +65,7 @@ const (
 	AgentStep StepKind = iota
 	PauseStep
 	ApprovalStep
+	DebateStep
 )
 
 // Kind says what sort of step this is.
@@ -73,13 +75,31 @@ func (s Step) Kind() StepKind {
 		return PauseStep
 	case s.Approval != nil:
 		return ApprovalStep
+	case s.Debate != nil:
+		return DebateStep
 	}
 	return AgentStep
 }
 
 // Writes reports whether the step has an output of its own. One that has none
 // hands on what it was given.
-func (s Step) Writes() bool { return s.Kind() == AgentStep }
+func (s Step) Writes() bool { return s.Kind() == AgentStep || s.Kind() == DebateStep }
+
+// Author is whom the step's output is from, as a model is told.
+func (s Step) Author() string {
+	if s.Kind() == DebateStep {
+		return debateAuthor
+	}
+	return s.Agent
+}
+
+// gives declares the values that come with the step's output.
+func (s Step) gives() map[string]Field {
+	if s.Kind() == DebateStep {
+		return s.Debate.fields()
+	}
+	return s.Fields
+}
 
 // Name is the id that the step's author gave it, if any.
 func (s Step) Name() string {
@@ -190,7 +210,7 @@ func (d Definition) Find(word string) (int, error) {
 		if word == number || step.Name() != "" && strings.EqualFold(word, step.Name()) {
 			return i, nil
 		}
-		if strings.EqualFold(strings.TrimPrefix(word, "@"), step.Agent) {
+		if step.Agent != "" && strings.EqualFold(strings.TrimPrefix(word, "@"), step.Agent) {
 			byAgent = append(byAgent, i)
 		}
 		if known = append(known, number); step.Name() != "" {
@@ -208,9 +228,26 @@ type Plan struct {
 	Definition
 	StandIn string   `json:"stand_in,omitempty"` // who fills the Missing roles
 	Missing []string `json:"missing,omitempty"`
+
+	Debates map[string]Seating `json:"debates,omitempty"` // by step, once they are seated
 }
 
-// FirstAgent is the agent of the first numbered step.
+// Agents lists everyone whom the plan needs, some perhaps twice.
+func (p Plan) Agents() (agents []string) {
+	for _, step := range p.Steps {
+		if step.Kind() == AgentStep {
+			agents = append(agents, step.Agent)
+		} else if step.Kind() == DebateStep {
+			agents = slices.Concat(agents, step.Debate.With, step.Debate.cast())
+		}
+		for _, speaker := range p.Debates[step.ID].Speakers {
+			agents = append(agents, speaker.Name)
+		}
+	}
+	return agents
+}
+
+// FirstAgent is the agent of the first numbered step. A debate has none.
 func (p Plan) FirstAgent() string { return p.Steps[p.Numbered()[0]].Agent }
 
 // Cast gives each role to its holder, or else to the leader.

@@ -12,6 +12,7 @@ const (
 	ApprovalGate  collab.Purpose = "approval"
 	LoopGate      collab.Purpose = "loop"      // the rounds are spent
 	ConditionGate collab.Purpose = "condition" // a step's condition gave an error
+	DebateGate    collab.Purpose = "debate"    // a debate gave no result
 )
 
 // PauseAgain is the target of an edit that its author has yet to see whole.
@@ -60,6 +61,8 @@ func (c *Chain) Decided(s *collab.Step, gate collab.Gate, d collab.Decision) err
 		} else {
 			c.Progress[i].State = Done
 		}
+	case collab.Retry:
+		c.attempt(s, i)
 	case collab.Skip:
 		c.Progress[i].State = Skipped
 	case collab.Extend:

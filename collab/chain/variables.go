@@ -41,7 +41,7 @@ func (d Definition) scope(steps []int) scope {
 		if step.Writes() {
 			declared[step.ID+"."+outputVar] = Field{}
 		}
-		for name, field := range step.Fields {
+		for name, field := range step.gives() {
 			declared[step.ID+"."+name] = field
 		}
 	}

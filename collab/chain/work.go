@@ -90,7 +90,7 @@ func (c *Chain) goRound(s *collab.Step, i int) {
 	s.Tell(Looped{From: i, To: to, Round: c.Progress[i].Loops + 1})
 }
 
-// fail applies the next of the step's remedies.
+// fail applies the next of the step's remedies. A debate fails with no turn.
 func (c *Chain) fail(s *collab.Step, i int, turn collab.Turn, failure collab.Failure) {
 	p := &c.Progress[i]
 	remedy := c.Plan.Steps[i].OnError.after(p.Failures)
@@ -102,18 +102,26 @@ func (c *Chain) fail(s *collab.Step, i int, turn collab.Turn, failure collab.Fai
 	}
 	switch remedy.move {
 	case Ask:
-		if failure.Cause != collab.ModelFailed {
-			turn.Job, turn.Live = Work, true // a retry starts the step afresh
-		}
-		s.Escalate(turn, failure, true)
+		c.escalate(s, i, turn, failure)
 	case Retry:
-		c.work(s, i, Work)
+		c.attempt(s, i)
 	case Skip:
 		p.State = Skipped
 	case Stop:
 		s.End(collab.Failed, collab.Person{})
 	case Rollback:
 		c.rewind(s, note.To, i)
-		c.Progress[note.To].Critique = s.Keep(turn.Agent, strings.TrimSpace("My step failed, working from your answer. "+failure.Detail))
+		c.Progress[note.To].Critique = s.Keep(c.Plan.Steps[i].Author(), strings.TrimSpace("My step failed, working from your answer. "+failure.Detail))
 	}
+}
+
+func (c *Chain) escalate(s *collab.Step, i int, turn collab.Turn, failure collab.Failure) {
+	if step := c.Plan.Steps[i]; step.Kind() == DebateStep {
+		s.Open(collab.Gate{Purpose: DebateGate, Subject: step.ID, Choices: []collab.Choice{collab.Retry, collab.Skip, collab.Halt}, Failure: failure})
+		return
+	}
+	if failure.Cause != collab.ModelFailed {
+		turn.Job, turn.Live = Work, true // a retry starts the step afresh
+	}
+	s.Escalate(turn, failure, true)
 }

@@ -173,7 +173,7 @@ func (d *Debate) conclude(s *collab.Step, ending Ending) {
 	if waits {
 		s.Open(collab.Gate{Purpose: Undecided, Choices: append(choices, collab.Halt)})
 	} else {
-		s.Finish(d.Record(s.Run, s).Summary())
+		s.Finish(d.Record(s.Run, s).result())
 	}
 }
 
@@ -195,7 +195,7 @@ func (d *Debate) Decided(s *collab.Step, _ collab.Gate, decision collab.Decision
 	d.Choices = append(d.Choices, choice)
 	s.Audit(choice.By, "choose", choice.Option)
 	s.Tell(Picked{choice})
-	s.Finish(d.Record(s.Run, s).Summary())
+	s.Finish(d.Record(s.Run, s).result())
 	return nil
 }
 

@@ -1,9 +1,7 @@
 package debate
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/convene/convene/collab"
@@ -180,24 +178,4 @@ func (r Record) Dissent() (entries []Entry) {
 		}
 	}
 	return entries
-}
-
-// Summary is the result that a parent run's agents are given to work from.
-func (r Record) Summary() string {
-	status := map[Status]string{Consensus: "Consensus reached", RoundLimit: "Round limit reached", Completed: "Debate completed"}[r.Status]
-	status += map[Reason]string{BudgetSpent: " early, as its budget was spent", NoVotes: " early, as every speaker abstained"}[r.Reason]
-	var text strings.Builder
-	fmt.Fprintf(&text, "Debate: %s\n\n%s. Level of consensus: %s.\n", r.Topic, status, r.Level)
-	if r.Decision == "" {
-		text.WriteString("No option was decided on.\n")
-	} else {
-		fmt.Fprintf(&text, "Decision: %s\n", r.Decision)
-	}
-	for _, count := range r.Final.Counts {
-		fmt.Fprintf(&text, "\n%s: %d of %d votes.\n", count.Option, len(count.Speakers), r.Final.Speakers)
-		if best, ok := r.Best(count.Option); ok {
-			fmt.Fprintf(&text, "The best argument for it, from %s:\n%s\n", best.Speaker, best.Prose())
-		}
-	}
-	return strings.TrimSpace(text.String())
 }

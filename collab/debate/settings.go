@@ -69,6 +69,9 @@ func Defaults() Settings {
 // Or fills the fields that are zero from other settings.
 func (s Settings) Or(other Settings) Settings {
 	s.Description, s.Order, s.Seed = cmp.Or(s.Description, other.Description), cmp.Or(s.Order, other.Order), cmp.Or(s.Seed, other.Seed)
+	if s.Rounds > 0 { // whoever asks for a short debate is not to be refused over a default
+		other.MinRounds = min(other.MinRounds, max(s.Rounds, Defaults().MinRounds))
+	}
 	s.Rounds, s.MinRounds = cmp.Or(s.Rounds, other.Rounds), cmp.Or(s.MinRounds, other.MinRounds)
 	s.Threshold, s.Budget = cmp.Or(s.Threshold, other.Threshold), cmp.Or(s.Budget, other.Budget)
 	s.AnswerTimeout = cmp.Or(s.AnswerTimeout, other.AnswerTimeout)
@@ -160,7 +163,11 @@ func (d *Debate) settleSides() error {
 			}
 			speaker.Side = option
 		case speaker.Side == "" && !speaker.Advocate:
-			speaker.Side, _ = exactOption(d.Settings.Sides[speaker.Name], d.Options)
+			for name, side := range d.Settings.Sides {
+				if strings.EqualFold(name, speaker.Name) {
+					speaker.Side, _ = exactOption(side, d.Options)
+				}
+			}
 		}
 	}
 	d.Settings.Sides = nil // the speakers carry them now

@@ -50,7 +50,7 @@ func forChain(s Setting, c *chain.Chain) (Prompt, error) {
 	}
 	for _, from := range c.Sources(i) {
 		source, p := c.Plan.Steps[from], c.Progress[from]
-		brief.Sources = append(brief.Sources, handedOn{read(p.Output).Text, source.Agent, cmp.Or(source.Name(), fmt.Sprint(c.Plan.Number(from))), p.Editor})
+		brief.Sources = append(brief.Sources, handedOn{read(p.Output).Text, source.Author(), cmp.Or(source.Name(), fmt.Sprint(c.Plan.Number(from))), p.Editor})
 	}
 	for _, id := range progress.Changes {
 		brief.Changes = append(brief.Changes, read(id))
@@ -86,6 +86,8 @@ func outline(d chain.Definition) string {
 			labels[i] = "[a person checks the draft]"
 		case chain.ApprovalStep:
 			labels[i] = "[approval]"
+		case chain.DebateStep:
+			labels[i] = "[a debate]"
 		default:
 			labels[i] = step.Agent
 		}

@@ -47,6 +47,8 @@ func (v *View) performer(step chain.Step) string {
 		return v.Say("chain.pause")
 	case chain.ApprovalStep:
 		return v.Say("chain.approval")
+	case chain.DebateStep:
+		return v.Say("chain.debate")
 	}
 	return step.Agent
 }
@@ -180,13 +182,18 @@ func (v chainView) row(i int) string {
 	if p.Round > 1 && v.chain.Plan.Steps[i].Writes() && p.State != chain.Waiting && p.State != chain.Bypassed {
 		parts = append(parts, v.Fill("chain.round", args{"Round": p.Round}))
 	}
+	for _, child := range v.Run.Children {
+		if child.Subject == v.chain.Plan.Steps[i].ID {
+			parts = append(parts, code(string(child.Run)))
+		}
+	}
 	if v.Run.Over() && p.State == chain.Running {
 		p.Took += v.Run.EndedAt.Sub(p.Since)
 	}
 	if p.Took > 0 {
 		parts = append(parts, v.elapsed(p.Took))
 	}
-	if p.Reused {
+	if p.Reused && p.State != chain.Bypassed {
 		parts = append(parts, v.Say("chain.reused"))
 	}
 	if p.Editor != "" {
@@ -202,6 +209,8 @@ func (v chainView) state(i int) chain.State {
 		return stepNotRun
 	case v.Run.Over() && (state == chain.Running || state == chain.Held):
 		return stepStopped
+	case slices.ContainsFunc(v.Run.Turns, func(t collab.Turn) bool { return t.Subject == v.chain.Plan.Steps[i].ID && t.Held != 0 }):
+		return chain.Held // for consent, or at a cap
 	}
 	return state
 }
@@ -267,7 +276,7 @@ func (v chainView) note(note collab.Note) chat.Message {
 	case chain.SentBack:
 		return Text(lines(v.Fill("chain.sent_back", args{"Name": Literal(note.By.Name), "To": v.stepNames(d, note.To)}), quote(clip(note.Text, 1500))))
 	case chain.Edited:
-		edited := Text(lines(v.Fill("chain.edited", args{"Name": Literal(note.By.Name), "Agent": Literal(d.Steps[note.Step].Agent)}), quote(clip(note.Text, 1500))))
+		edited := Text(lines(v.Fill("chain.edited", args{"Name": Literal(note.By.Name), "Agent": Literal(v.performer(d.Steps[note.Step]))}), quote(clip(note.Text, 1500))))
 		if runes(note.Text) > 1500 {
 			edited.Text = paragraphs(edited.Text, v.Say("more.in_file"))
 			edited.Files = []chat.File{markdownFile(string(v.Run.ID)+"-edited", note.Text)}

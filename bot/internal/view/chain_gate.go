@@ -18,6 +18,8 @@ func (v chainView) gate(gate collab.Gate) chat.Message {
 		return v.pauseCard(i)
 	case chain.ApprovalGate:
 		return v.approvalCard(i, gate)
+	case chain.DebateGate:
+		return chat.Message{Title: v.Fill("chain.no_result.title", fill), Text: lines(v.Say("trouble."+string(gate.Failure.Cause)), v.Say("chain.no_result.ask"))}
 	case chain.LoopGate:
 		fill["Code"], fill["Count"] = code(oneLine(step.Loop.Until)), progress.Loops+1
 		reason := "chain.limit.spent"
@@ -49,6 +51,8 @@ func (v chainView) pauseCard(i int) chat.Message {
 	}
 	if v.draft(i) == "" {
 		preview = v.Say("chain.paused.empty")
+	} else if p := v.chain.Progress[drafter]; d.Steps[drafter].Kind() == chain.DebateStep && p.Output != 0 && p.Editor == "" {
+		preview = "" // the verdict says it better than its summary for agents
 	}
 	return chat.Message{Title: v.Fill("chain.paused.title", args{"Step": v.stepLabel(d, drafter)}), Text: paragraphs(v.asked(i), preview, next)}
 }

@@ -66,7 +66,11 @@ func (v *View) RoomChainSet(by string, plan chain.Plan) chat.Message {
 	if plan.Name != "" {
 		route = code(plan.Name) + " (" + route + ")"
 	}
-	return Text(v.Fill("chain.room.set", args{"Name": Literal(by), "Route": route, "First": Literal(plan.FirstAgent())}))
+	id := "chain.room.set"
+	if plan.FirstAgent() == "" {
+		id = "chain.room.set_for_convene"
+	}
+	return Text(v.Fill(id, args{"Name": Literal(by), "Route": route, "First": Literal(plan.FirstAgent())}))
 }
 
 // RoomChainUnset announces that a room has no chain any more.
@@ -117,7 +121,7 @@ func (v *View) StepOutput(scene Scene, c *chain.Chain, i int) chat.Message {
 	text := chainView{v, scene, c}.output(i)
 	card := chat.Message{Title: v.stepLabel(c.Plan.Definition, i), Text: text, Footer: string(scene.Run.ID)}
 	if runes(text) > longest {
-		card.Text, card.Files = v.Say("more.in_file"), []chat.File{markdownFile(string(scene.Run.ID)+"-"+c.Plan.Steps[i].Agent, text)}
+		card.Text, card.Files = v.Say("more.in_file"), []chat.File{markdownFile(string(scene.Run.ID)+"-"+v.performer(c.Plan.Steps[i]), text)}
 	}
 	return card
 }

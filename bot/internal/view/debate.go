@@ -57,7 +57,11 @@ func (v debateView) doings() (rows []string) {
 		if turn.Job != debate.Judge && a.Draft != 0 {
 			activity = v.Say("debate.job.again")
 		}
-		rows = append(rows, "⏳ "+joinDots(bold(a.Speaker), activity))
+		if turn.Held != 0 {
+			rows = append(rows, "✋ "+joinDots(bold(a.Speaker), activity, v.Say("status.waiting")))
+		} else {
+			rows = append(rows, "⏳ "+joinDots(bold(a.Speaker), activity))
+		}
 	}
 	if _, waits := v.Run.GateOn(debate.Undecided, ""); waits {
 		rows = append(rows, "✋ "+v.Say("debate.waiting"))

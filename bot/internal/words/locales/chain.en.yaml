@@ -12,6 +12,7 @@ chain:
   unnamed: Chain
   pause: Pause
   approval: Approval
+  debate: Debate
   request: Request
   stage:
     one: "{{.Settled}} of 1 step"
@@ -82,6 +83,9 @@ chain:
     title: "Should {{.Step}} run?"
     broken: "{{.Code}} could not be worked out: {{.Problem}}."
     ask: Continue runs the step, and Skip passes over it.
+  no_result:
+    title: "{{.Step}} gave no result"
+    ask: Retry holds the debate afresh, and Skip goes on without it.
   form:
     title: Edit the draft
     draft: The text to hand on
@@ -94,6 +98,7 @@ chain:
     none: "This room has no chain of its own. `/chain set` gives it one."
     is: "This room's own chain is {{.Code}}."
     set: "{{.Name}} set this room's chain: {{.Route}}. A new message to Convene, or to {{.First}} alone, starts it."
+    set_for_convene: "{{.Name}} set this room's chain: {{.Route}}. A new message to Convene starts it."
     unset: "{{.Name}} removed this room's chain. {{.Leader}} answers for Convene again."
   input:
     title: Inputs
@@ -104,6 +109,10 @@ chain:
     menu: Run one again
     how: "`/chain show RUN` posts a run's outputs. `/chain rerun RUN STEP` runs it again from that step."
     none: "No chain has run in this room yet. Try `/chain run Writer -> Editor: TEXT`."
+trouble:
+  debate_stopped: The debate was stopped before its verdict.
+  debate_no_votes: Every speaker failed to answer, or abstained.
+  debate_no_question: There was no question to argue.
 refusal:
   chain_no_step: "A step is missing: each arrow needs an agent or `[pause]` on both sides. For example: `Writer -> [pause] -> Editor: TEXT`"
   chain_no_arrow: "An arrow or a colon is missing before {{.Code}}. For example: `Writer -> Editor (make it shorter): TEXT`"

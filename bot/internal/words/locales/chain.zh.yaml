@@ -12,6 +12,7 @@ chain:
   unnamed: 协作链
   pause: 暂停
   approval: 审批
+  debate: 辩论
   request: 请求
   stage: "{{.Settled}}/{{.Count}} 步"
   activity: "第 {{.Number}} 步，共 {{.Count}} 步"
@@ -76,6 +77,9 @@ chain:
     title: "要执行 {{.Step}} 吗？"
     broken: "无法求出 {{.Code}}：{{.Problem}}。"
     ask: “继续”会执行这一步，“跳过”则略过它。
+  no_result:
+    title: "{{.Step}} 没有结果"
+    ask: “重试”会重新辩论，“跳过”则略过这一步。
   form:
     title: 编辑草稿
     draft: 交给下一步的文本
@@ -88,6 +92,7 @@ chain:
     none: "本频道还没有自己的协作链，可用 `/chain set` 设置。"
     is: "本频道的协作链是 {{.Code}}。"
     set: "{{.Name}} 设置了本频道的协作链：{{.Route}}。发新消息给 Convene，或只发给 {{.First}}，就会启动它。"
+    set_for_convene: "{{.Name}} 设置了本频道的协作链：{{.Route}}。发新消息给 Convene 就会启动它。"
     unset: "{{.Name}} 移除了本频道的协作链，现在仍由 {{.Leader}} 代表 Convene 回答。"
   input:
     title: 输入
@@ -98,6 +103,10 @@ chain:
     menu: 重跑其中一次
     how: "`/chain show 运行` 发出那次运行的产出，`/chain rerun 运行 步骤` 从该步骤重跑。"
     none: "本频道还没有运行过协作链。试试 `/chain run Writer -> Editor: 内容`。"
+trouble:
+  debate_stopped: 辩论在得出结论之前被停止了。
+  debate_no_votes: 所有发言人都未能作答或弃权了。
+  debate_no_question: 没有可供辩论的问题。
 refusal:
   chain_no_step: "缺少步骤：每个箭头两边都要有智能体或 `[暂停]`。例如：`Writer -> [暂停] -> Editor: 内容`"
   chain_no_arrow: "{{.Code}} 前面缺少箭头或冒号。例如：`Writer -> Editor（改短一些）: 内容`"

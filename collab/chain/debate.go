@@ -1,0 +1,167 @@
+package chain
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/debate"
+)
+
+// Debate is a step that has agents argue a question, as a child run. The
+// question is the step's instruction, or else the request.
+type Debate struct {
+	With     []string          `json:"with,omitempty" yaml:"with"`
+	Options  []string          `json:"options,omitempty" yaml:"options"`
+	Advocate string            `json:"advocate,omitempty" yaml:"advocate"`
+	Sides    map[string]string `json:"sides,omitempty" yaml:"sides"` // by agent
+
+	// Each of these that is zero is left to the team's defaults.
+	Description   string        `json:"description,omitempty" yaml:"description"`
+	Rounds        int           `json:"rounds,omitempty" yaml:"rounds"`
+	MinRounds     int           `json:"min_rounds,omitempty" yaml:"min_rounds"`
+	Threshold     float64       `json:"threshold,omitempty" yaml:"threshold"`
+	BudgetTokens  int           `json:"budget_tokens,omitempty" yaml:"budget_tokens"`
+	AnswerTimeout time.Duration `json:"answer_timeout_ns,omitempty" yaml:"answer_timeout"`
+	Order         debate.Order  `json:"order,omitempty" yaml:"order"`
+}
+
+// Seating is a debate step's speakers and settings in one room.
+type Seating struct {
+	Speakers []debate.Speaker `json:"speakers"`
+	Settings debate.Settings  `json:"settings"`
+}
+
+// Seater picks a debate's speakers: exactly those in with, or else the cast and others.
+type Seater func(with, cast []string) ([]debate.Speaker, error)
+
+// The causes for which a debate's step fails.
+const (
+	DebateStopped collab.Cause = "debate_stopped"
+	NoVotes       collab.Cause = "debate_no_votes"
+	NoQuestion    collab.Cause = "debate_no_question"
+)
+
+// debateAuthor stands where an agent's name would, on what a debate hands on.
+const debateAuthor = "a debate"
+
+// cast lists the agents who are given a part.
+func (d Debate) cast() []string {
+	cast := slices.Sorted(maps.Keys(d.Sides))
+	if d.Advocate != "" {
+		cast = append(cast, d.Advocate)
+	}
+	return cast
+}
+
+// seat refuses a debate that could not begin, whatever its question.
+func (d Debate) seat(pick Seater, defaults debate.Settings) (Seating, error) {
+	speakers, err := pick(d.With, d.cast())
+	if err != nil {
+		return Seating{}, err
+	}
+	for i := range speakers {
+		speakers[i].Advocate = strings.EqualFold(d.Advocate, speakers[i].Name)
+		for agent, side := range d.Sides {
+			if strings.EqualFold(agent, speakers[i].Name) {
+				speakers[i].Side = side
+			}
+		}
+	}
+	settings := debate.Settings{
+		Description: d.Description, Rounds: d.Rounds, MinRounds: d.MinRounds, Threshold: d.Threshold,
+		Budget: d.BudgetTokens, AnswerTimeout: d.AnswerTimeout, Order: d.Order,
+	}.Or(defaults)
+	_, err = debate.New("any question", d.Options, speakers, settings)
+	return Seating{Speakers: speakers, Settings: settings}, err
+}
+
+// Seat readies the plan's debates, so that none is refused halfway through a run.
+func (p *Plan) Seat(pick Seater, defaults debate.Settings) error {
+	p.Debates = map[string]Seating{}
+	for _, step := range p.Steps {
+		if step.Kind() != DebateStep {
+			continue
+		}
+		seating, err := step.Debate.seat(pick, defaults)
+		if err != nil {
+			return err
+		}
+		p.Debates[step.ID] = seating
+	}
+	return nil
+}
+
+// fields declares a [debate.Outcome] as variables.
+func (d Debate) fields() map[string]Field {
+	levels := []string{string(debate.Full), string(debate.Strong), string(debate.Partial), string(debate.None)}
+	return map[string]Field{
+		"decision": {Choices: d.Options}, "leader": {Choices: d.Options}, "level": {Choices: levels}, "ballots": {Type: Number},
+	}
+}
+
+func (c *Chain) startDebate(s *collab.Step, i int) {
+	step := c.Plan.Steps[i]
+	c.Progress[i].State, c.Progress[i].Since = Running, s.Now
+	question := cmp.Or(c.Instruction(s, i, func(_, text string) string { return text }), s.Output(c.Request).Text)
+	seating := c.Plan.Debates[step.ID]
+	seating.Settings.Description = c.background(s, i, question)
+	flow, err := debate.New(question, step.Debate.Options, seating.Speakers, seating.Settings)
+	if err != nil { // seating has tried all but the question
+		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: NoQuestion})
+		return
+	}
+	s.Spawn(step.ID, titleOf(question), flow)
+}
+
+func titleOf(question string) string {
+	const longest = 120
+	title := []rune(strings.Join(strings.Fields(question), " "))
+	if len(title) > longest {
+		title = append(title[:longest-1], '…')
+	}
+	return string(title)
+}
+
+// background is all that an agent would be handed at the step. It has no
+// authors' names, since they may be speakers.
+func (c *Chain) background(records collab.Records, i int, question string) string {
+	texts := []string{c.Plan.Debates[c.Plan.Steps[i].ID].Settings.Description}
+	if request := records.Output(c.Request).Text; !strings.Contains(question, request) {
+		texts = append(texts, request)
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Inputs)) {
+		texts = append(texts, name+": "+c.Inputs[name])
+	}
+	var handed []collab.OutputID
+	for _, source := range c.Sources(i) {
+		handed = append(handed, c.Progress[source].Output)
+	}
+	for _, id := range slices.Concat(handed, []collab.OutputID{c.Progress[i].Critique}, c.Progress[i].Changes) {
+		if id != 0 {
+			texts = append(texts, records.Output(id).Text)
+		}
+	}
+	return strings.TrimSpace(strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n"))
+}
+
+// ChildEnded implements [collab.Parent]. A debate with no consensus has still
+// done its step: later conditions say what follows from that.
+func (c *Chain) ChildEnded(s *collab.Step, child collab.Child, status collab.Status, result string) {
+	i := c.Plan.Index(child.Subject)
+	p := &c.Progress[i]
+	p.Took += s.Now.Sub(p.Since)
+	switch summary, outcome := debate.ReadResult(result); {
+	case status != collab.Done:
+		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: DebateStopped})
+	case outcome.Ballots == 0:
+		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: NoVotes})
+	default:
+		p.Values = s.Keep(debateAuthor, encode(outcome))
+		c.complete(s, i, s.Keep(debateAuthor, summary))
+	}
+	c.advance(s)
+}
