@@ -76,6 +76,7 @@ type Bot struct {
 	courier    *delivery.Courier
 	transcript *transcript.Keeper
 	taker      *turn.Taker
+	met        sync.Map // rooms that have a watermark
 	groupless  sync.Map // workspaces in which agents may not have groups
 }
 

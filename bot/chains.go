@@ -53,10 +53,7 @@ func (r *request) chain(cmd command.Chain) error {
 
 // writesOutChain reports whether a message is a chain, and not an arrow between people.
 func (r *request) writesOutChain(addressed bool) bool {
-	toPerson := slices.ContainsFunc(r.addresses, func(a command.Address) bool {
-		return a.Person != "" && strings.TrimSpace(r.text[:a.Start]) == ""
-	})
-	return (addressed || r.Direct) && !toPerson && command.IsChain(r.wording(), r.view.Team.Names())
+	return (addressed || r.Direct) && !r.leadsWithPerson() && command.IsChain(r.wording(), r.view.Team.Names())
 }
 
 // roomChain starts the room's own chain for a new message to Convene, or to

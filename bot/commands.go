@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/bot/internal/command"
@@ -26,6 +27,9 @@ func (r *request) slash(event chat.Command) (err error) {
 	}
 	if event.CannotPost && posts(cmd) {
 		return collab.Refusal{Reason: cannotPost}
+	}
+	if err := r.tx.HeardOf(r.room, time.Now()); err != nil {
+		return err
 	}
 	return r.obey(cmd)
 }
@@ -86,6 +90,9 @@ func (r *request) obey(cmd command.Command) error {
 }
 
 func (r *request) collab(cmd command.Collab) error {
+	if r.Direct && !r.view.Policy.Alone(r.who.ID) {
+		return collab.Refusal{Reason: collab.NeedsChannel}
+	}
 	card, err := r.cards.Get().Find(cmd.Card)
 	if err != nil {
 		return err
@@ -109,7 +116,7 @@ func (r *request) listRuns(cmd command.Runs) error {
 		return r.whisper(r.view.Runs("room", runs))
 	}
 	policy := r.view.Policy
-	query := persistence.RunQuery{Platform: r.room.Platform, Listed: true, Waiting: true, WaitsFor: r.who.ID, Limit: 10 * listLimit}
+	query := persistence.RunQuery{Platform: r.room.Platform, Waiting: true, WaitsFor: r.who.ID, Limit: 10 * listLimit}
 	if slices.Contains(policy.Approvers, r.who.ID) {
 		query.WaitsFor = ""
 	}
@@ -121,10 +128,21 @@ func (r *request) listRuns(cmd command.Runs) error {
 	if err != nil {
 		return err
 	}
-	runs = slices.DeleteFunc(runs, func(run *collab.Run) bool {
-		return !slices.ContainsFunc(run.Gates, func(gate collab.Gate) bool { return slices.Contains(policy.Awaited(run, gate), r.who.ID) })
-	})
-	return r.whisper(r.view.Runs("mine", runs[:min(listLimit, len(runs))]))
+	var mine []*collab.Run
+	for _, run := range runs {
+		awaits := func(gate collab.Gate) bool {
+			return matters(run, gate) && slices.Contains(policy.Awaited(run, gate), r.who.ID)
+		}
+		if len(mine) == listLimit || !slices.ContainsFunc(run.Gates, awaits) {
+			continue
+		}
+		if thread, err := r.tx.Thread(run.Thread); err != nil {
+			return err
+		} else if !thread.Direct || run.Owner.ID == r.who.ID {
+			mine = append(mine, run)
+		}
+	}
+	return r.whisper(r.view.Runs("mine", mine))
 }
 
 // stop with no id means the one run at hand: a plain reply only if nothing
@@ -175,10 +193,11 @@ func (r *request) onWaiting(id collab.RunID, act func(*collab.Run) error) error 
 	if id != "" {
 		return r.onNamed(id, act)
 	}
-	runs, _, err := r.runsHere(persistence.RunQuery{Listed: true, Waiting: true, Limit: listLimit})
+	runs, inThread, err := r.runsHere(persistence.RunQuery{Waiting: true, Limit: 10 * listLimit})
+	runs = slices.DeleteFunc(runs, func(run *collab.Run) bool { return !matters(run, run.Gates[0]) })
 	if err != nil {
 		return err
-	} else if len(runs) == 0 {
+	} else if len(runs) == 0 || !inThread && r.Place.Thread != "" {
 		return collab.Refusal{Reason: nothingWaiting}
 	}
 	return r.onOnly(runs, act)

@@ -51,7 +51,7 @@ func (r *request) click(id chat.ActionID) error {
 
 // choose decides a gate, or first asks for what the choice needs.
 func (r *request) choose(run *collab.Run, control command.Control) error {
-	gate, err := r.view.Policy.Admit(run, collab.GateID(control.Number), r.who, control.Choice)
+	gate, err := r.admit(run, collab.GateID(control.Number), control.Choice)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (r *request) choose(run *collab.Run, control command.Control) error {
 	if r.response.Form != nil {
 		return records.Err()
 	}
-	return r.decide(control, "", control.Arg)
+	return r.decide(control, collab.Decision{Target: control.Arg})
 }
 
 func (r *request) useReply(control command.Control) error {
@@ -70,11 +70,15 @@ func (r *request) useReply(control command.Control) error {
 	} else if err != nil {
 		return err
 	}
-	return r.decide(control, line.Text, "")
+	decision := collab.Decision{Text: line.Text}
+	if len(line.Files) > 0 {
+		decision.Attached = line.Message
+	}
+	return r.decide(control, decision)
 }
 
-func (r *request) decide(control command.Control, text, target string) error {
-	decision := collab.Decision{By: r.who, Choice: control.Choice, Text: text, Target: target}
+func (r *request) decide(control command.Control, decision collab.Decision) error {
+	decision.By, decision.Choice = r.who, control.Choice
 	return r.runner.Apply(r.tx, control.Run, collab.Decide{Gate: collab.GateID(control.Number), Decision: decision})
 }
 
@@ -85,7 +89,7 @@ func (h handler) submit(ctx context.Context, form chat.Submit) (chat.Response, e
 		case err != nil:
 			return err
 		case control.Deed == command.DecideGate:
-			return r.decide(control, form.Values[view.TextField], cmp.Or(form.Values[view.TargetField], control.Arg))
+			return r.decide(control, collab.Decision{Text: form.Values[view.TextField], Target: cmp.Or(form.Values[view.TargetField], control.Arg)})
 		case control.Deed == command.EditTask:
 			return r.editTask(control, form.Values)
 		}

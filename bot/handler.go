@@ -46,7 +46,7 @@ func (h handler) Handle(ctx context.Context, event chat.Event) (response chat.Re
 	}()
 	switch event := event.(type) {
 	case chat.Said:
-		return response, h.said(ctx, event)
+		return response, h.said(ctx, event, false)
 	case chat.Edited:
 		return response, h.rewrite(ctx, event.Place.Room, event.ID, func(tx *persistence.Tx, room collab.Room) error {
 			return tx.EditLine(room, transcript.LineOf(event.Said))

@@ -96,7 +96,7 @@ func (p *play) act(direction string) {
 			said.Attachments = append(said.Attachments, chat.Attachment{Name: name, Ref: name})
 		}
 		if said.Text, said.Mentions = p.resolve(rest); early {
-			said.At = time.Now().Add(-time.Hour)
+			said.At = time.Now().Add(-2 * time.Hour)
 		}
 		p.stage.with(func() { p.stage.add(said) })
 		p.note("", "#"+string(said.ID))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/runner"
 	"github.com/convene/convene/bot/internal/transcript"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/reply"
@@ -16,10 +17,13 @@ import (
 )
 
 // said handles a message. Talk that has nothing to do with Convene is neither
-// stored nor answered.
-func (h handler) said(ctx context.Context, said chat.Said) error {
+// stored nor answered, and one that is late is only stored.
+func (h handler) said(ctx context.Context, said chat.Said, late bool) error {
 	if !h.serves(said.Origin) || said.Direct && !h.admits(said.Origin) {
 		return nil
+	}
+	if err := h.meet(ctx, said); err != nil {
+		return err
 	}
 	read := h.store.Read(ctx)
 	thread, _, err := conversation(read, said.Origin)
@@ -41,6 +45,9 @@ func (h handler) said(ctx context.Context, said chat.Said) error {
 			if r == nil {
 				return err
 			}
+			if err := tx.Heard(r.room, said.At); err != nil {
+				return err
+			}
 			r.message, r.text, r.addresses, r.readings = &said, said.Text, addresses, readings
 			if thread.Joined {
 				if err := tx.AddLine(thread, transcript.LineOf(said)); err != nil {
@@ -53,7 +60,14 @@ func (h handler) said(ctx context.Context, said chat.Said) error {
 			return act(r, thread)
 		})
 	}
-	if err = handle((*request).hear); errors.Is(err, errNeedsFiles) {
+	if late {
+		err = handle(func(r *request, _ persistence.Thread) error {
+			if choice, _ := command.Verdict(said.Text); addressed || r.Direct || choice != "" {
+				return collab.Refusal{Reason: tooLate}
+			}
+			return nil
+		})
+	} else if err = handle((*request).hear); errors.Is(err, errNeedsFiles) {
 		readings = h.readAttachments(ctx, said)
 		err = handle((*request).hear)
 	}
@@ -140,6 +154,9 @@ func (r *request) misspelling(body string, agentNamed bool) error {
 // that one person and one agent have to themselves.
 func (r *request) followUp(thread persistence.Thread) error {
 	if r.Direct {
+		if r.leadsWithPerson() {
+			return nil
+		}
 		if _, present := r.roster.Find(thread.Agent); present {
 			return r.ask([]string{thread.Agent})
 		}
@@ -157,10 +174,36 @@ func (r *request) followUp(thread persistence.Thread) error {
 	return r.ask([]string{thread.Agent})
 }
 
+func (r *request) leadsWithPerson() bool {
+	return len(r.addresses) > 0 && r.addresses[0].Person != "" && strings.TrimSpace(r.text[:r.addresses[0].Start]) == ""
+}
+
+// queueBehind has an agent that is still answering this person take the message
+// next, so that its answers come in order.
+func (r *request) queueBehind(agent string) (queued bool, err error) {
+	thread, found, err := conversation(r.tx.Reader, r.Origin)
+	if !found {
+		return false, err
+	}
+	runs, err := r.tx.Runs(persistence.RunQuery{Thread: thread.ID, Kind: reply.Kind, Active: true, Limit: 1})
+	if len(runs) == 0 || runs[0].Owner.ID != r.who.ID {
+		return false, err
+	}
+	if err = r.runner.Apply(r.tx, runs[0].ID, reply.Again{Agent: agent}); runner.Refused(err) {
+		return false, nil
+	}
+	return true, err
+}
+
 // ask has agents answer the message, in order.
 func (r *request) ask(agents []string) error {
 	if err := r.present(agents); err != nil {
 		return err
+	}
+	if len(agents) == 1 {
+		if queued, err := r.queueBehind(agents[0]); queued || err != nil {
+			return err
+		}
 	}
 	if err := r.launch(r.text, &reply.Reply{Queue: agents}); err != nil {
 		return err

@@ -1,13 +1,19 @@
 package bot
 
 import (
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/convene/convene/bot/internal/command"
 	"github.com/convene/convene/bot/internal/runner"
+	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/persistence"
 )
+
+// noGateYet is the reason for refusing a typed decision while the agents are at work.
+const noGateYet collab.Reason = "no_gate_yet"
 
 // waiting is a gate that is open in a thread.
 type waiting struct {
@@ -15,24 +21,35 @@ type waiting struct {
 	gate collab.Gate
 }
 
+// matters is false for the card of a plain reply that failed, which people
+// usually deal with by asking again.
+func matters(run *collab.Run, gate collab.Gate) bool {
+	return !isReply(run) || gate.Purpose != collab.Trouble
+}
+
 // atGate takes a reply as a typed decision, or offers to use it as one.
 func (r *request) atGate(thread persistence.Thread, text string) (handled bool, err error) {
 	if thread.ID == "" {
 		return false, nil
 	}
-	runs, err := r.tx.Runs(persistence.RunQuery{Thread: thread.ID, Waiting: true})
+	runs, err := r.tx.Runs(persistence.RunQuery{Thread: thread.ID, Active: true})
 	var open, typeable []waiting
 	for _, run := range runs {
 		for _, gate := range run.Gates {
-			if open = append(open, waiting{run, gate}); gate.Offers(collab.Revise) {
+			if matters(run, gate) {
+				open = append(open, waiting{run, gate})
+			}
+			if gate.Offers(collab.Revise) {
 				typeable = append(typeable, waiting{run, gate})
 			}
 		}
 	}
 	choice, feedback := command.Verdict(text)
 	switch {
-	case len(typeable) == 0 && len(open) > 0 && choice == collab.Approve:
+	case len(typeable) == 0 && len(open) > 0 && choice != "":
 		return true, collab.Refusal{Reason: needsClick}
+	case len(typeable) == 0 && choice != "" && slices.ContainsFunc(runs, view.HasPanel):
+		return true, collab.Refusal{Reason: noGateYet}
 	case len(typeable) == 0:
 		return false, err
 	case choice == "":
@@ -47,7 +64,7 @@ func (r *request) decideByReply(at waiting, choice collab.Choice, feedback strin
 	if choice == collab.Approve && at.gate.Offers(collab.Continue) {
 		choice = collab.Continue
 	}
-	if _, err := r.view.Policy.Admit(at.run, at.gate.ID, r.who, choice); err != nil {
+	if _, err := r.admit(at.run, at.gate.ID, choice); err != nil {
 		return err
 	}
 	posted, err := r.tx.PostedAt(runner.GateSubject(at.run.ID, at.gate.ID))
@@ -57,7 +74,20 @@ func (r *request) decideByReply(at waiting, choice collab.Choice, feedback strin
 	if posted.IsZero() || !posted.Before(r.message.At) {
 		return collab.Refusal{Reason: gateIsNewer}
 	}
-	return r.runner.Apply(r.tx, at.run.ID, collab.Decide{Gate: at.gate.ID, Decision: collab.Decision{By: r.who, Choice: choice, Text: feedback}})
+	decision := collab.Decision{By: r.who, Choice: choice, Text: feedback}
+	if len(r.message.Attachments) > 0 {
+		decision.Attached = string(r.message.ID)
+	}
+	return r.runner.Apply(r.tx, at.run.ID, collab.Decide{Gate: at.gate.ID, Decision: decision})
+}
+
+// admit also explains that approvers cannot help in a direct conversation.
+func (r *request) admit(run *collab.Run, id collab.GateID, choice collab.Choice) (collab.Gate, error) {
+	gate, err := r.view.Policy.Admit(run, id, r.who, choice)
+	if refusal, _ := errors.AsType[collab.Refusal](err); r.Direct && refusal.Reason == collab.NotApprover {
+		err = collab.Refusal{Reason: collab.NeedsChannel}
+	}
+	return gate, err
 }
 
 // offer asks about the newest gate that the person may decide, if there is one.

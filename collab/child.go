@@ -23,7 +23,7 @@ func (s *Step) Spawn(subject, title string, flow Flow) {
 	child := &Run{
 		ID:   RunID(fmt.Sprintf("%s-%d", parent.ID, s.serial())),
 		Room: parent.Room, Thread: parent.Thread, Parent: parent.ID, Owner: parent.Owner,
-		Title: title, Asked: parent.Asked, Flow: flow,
+		Title: title, Asked: parent.Asked, Attached: parent.Attached, Flow: flow,
 	}
 	parent.Children = append(parent.Children, Child{Run: child.ID, Subject: subject})
 	s.emit(Spawned{child})

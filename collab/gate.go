@@ -67,10 +67,11 @@ func (g Gate) approvedBy(id UserID) bool {
 
 // Decision is a person's answer to a gate.
 type Decision struct {
-	By     Actor
-	Choice Choice
-	Text   string // feedback, or an edited draft
-	Target string // what the choice applies to, in the flow's own terms
+	By       Actor
+	Choice   Choice
+	Text     string // feedback, or an edited draft
+	Target   string // what the choice applies to, in the flow's own terms
+	Attached string // the message that Text came in, if it has files
 }
 
 // Ruling is how a gate ended. Its Choice is empty if the gate was withdrawn.
@@ -105,6 +106,12 @@ func (s *Step) close(gate Gate, ruling Ruling) {
 func (s *Step) update(gate Gate) {
 	s.Run.Gates[slices.IndexFunc(s.Run.Gates, func(g Gate) bool { return g.ID == gate.ID })] = gate
 	s.emit(GateChanged{gate})
+}
+
+// Alone reports whether the owner of a run could pass its gates with nobody
+// else, as they must in a direct conversation.
+func (p Policy) Alone(owner UserID) bool {
+	return len(p.Approvers) == 0 || p.Quorum <= 1 && slices.Contains(p.Approvers, owner)
 }
 
 // Admit returns the gate if the person may make the choice there now, and
@@ -158,6 +165,9 @@ func (a Decide) Apply(s *Step) error {
 			s.update(gate)
 			return nil
 		}
+	}
+	if a.Attached != "" {
+		s.Run.Attached = append(s.Run.Attached, a.Attached)
 	}
 	s.close(gate, Ruling{Gate: gate.ID, Choice: a.Choice, By: a.By.Person})
 	switch {

@@ -17,6 +17,7 @@ const (
 	NotOwner        Reason = "not_owner"
 	OnlyAdminAdds   Reason = "only_admin_adds"
 	NoOpenGate      Reason = "no_open_gate"
+	NeedsChannel    Reason = "needs_channel"
 	NeedsText       Reason = "needs_text"
 	RunOver         Reason = "run_over"
 	UnknownAgent    Reason = "unknown_agent"

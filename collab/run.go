@@ -39,14 +39,15 @@ const (
 // Run is the control data of one project, chain, debate or reply. What agents
 // write is kept apart, in [Records].
 type Run struct {
-	ID     RunID    `json:"id"`
-	Room   Room     `json:"room"`
-	Thread ThreadID `json:"thread"`
-	Parent RunID    `json:"parent,omitempty"`
-	Title  string   `json:"title"`
-	Owner  Actor    `json:"owner"`
-	Asked  string   `json:"asked,omitempty"` // the platform's id for the message that started it, if one did
-	Flow   Flow     `json:"-"`
+	ID       RunID    `json:"id"`
+	Room     Room     `json:"room"`
+	Thread   ThreadID `json:"thread"`
+	Parent   RunID    `json:"parent,omitempty"`
+	Title    string   `json:"title"`
+	Owner    Actor    `json:"owner"`
+	Asked    string   `json:"asked,omitempty"`    // the platform's id for the message that started it, if one did
+	Attached []string `json:"attached,omitempty"` // further messages whose files its agents read
+	Flow     Flow     `json:"-"`
 
 	Status    Status    `json:"status"`
 	StartedAt time.Time `json:"started_at"`

@@ -72,6 +72,12 @@ func (a Update) Apply(s *collab.Step) error {
 	if err := p.allow(s, a.Agent, before, entry); err != nil {
 		return err
 	}
+	if entry.Type == board.Task && underway(s.Run, entry.Key) {
+		entry.Title, entry.TaskName = before.Title, before.TaskName // as approved, however the worker restates them
+	}
+	if a.Outside && entry.Type == board.Task && entry.Status == board.Done {
+		return collab.Misuse("to end a task, call finish_task with its findings")
+	}
 	if entry.Type == board.Task && entry.Assignee == "" && a.For != nil {
 		entry.Assignee = p.leastBusy(s.Board()) // no turn of the lead's is about to end and staff it
 	}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -51,8 +52,10 @@ func (p *Project) scoped(s *collab.Step, turn collab.Turn, text string) {
 }
 
 func (p *Project) planned(s *collab.Step, turn collab.Turn, text string) {
-	written := p.leadWrote(s, board.Plan)
-	if len(written) > 0 {
+	written := p.reworded(s)
+	plans := s.Board().Public(board.Plan).Where(func(e board.Entry) bool { return e.ID != p.Report })
+	usedTools := len(p.leadWrote(s, board.Task))+len(p.leadWrote(s, board.Plan)) > 0
+	if len(written) > 0 || usedTools && len(plans) > 0 && isRemark(text, longest(plans)) {
 		s.Say(turn, text)
 	} else {
 		written = board.Board{p.adopt(s, board.Plan, planKey, text)}
@@ -63,26 +66,37 @@ func (p *Project) planned(s *collab.Step, turn collab.Turn, text string) {
 	p.staff(s)
 }
 
+// reported takes the answer for the report, unless the lead put a longer one on
+// the board, or marked the one that is there and only remarked on it.
 func (p *Project) reported(s *collab.Step, turn collab.Turn, text string) {
-	written := p.leadWrote(s, board.Plan).Where(func(e board.Entry) bool { return p.rewritten(s, e) })
-	if len(written) == 0 {
-		key := reportKey
-		if report, ok := s.Board().Get(p.Report); ok {
-			key = report.Key
-		}
-		p.Report = p.adopt(s, board.Plan, key, text).ID
-		return
+	marked, touched := p.leadWrote(s, board.Plan).Get(p.Report)
+	switch written := p.reworded(s); {
+	case len(written) > 0 && len(longest(written).Content) >= len(text):
+		p.Report = longest(written).ID
+		s.Say(turn, text)
+	case touched && isRemark(text, marked):
+		s.Say(turn, text)
+	default:
+		report, _ := s.Board().Get(p.Report)
+		p.Report = p.adopt(s, board.Plan, cmp.Or(report.Key, reportKey), text).ID
 	}
-	p.Report = slices.MaxFunc(written, func(a, b board.Entry) int { return len(a.Content) - len(b.Content) }).ID
-	s.Say(turn, text)
 }
 
-// rewritten tells new words from a change of status alone. The report counts
-// either way, since a lead that marks it done means it to stand.
-func (p *Project) rewritten(s *collab.Step, entry board.Entry) bool {
-	old, _ := s.BoardAt(p.Mark).Get(entry.ID)
-	return entry.ID == p.Report || entry.Content != old.Content
+// reworded lists the plan entries to which the lead gave new words in this
+// turn. A tick or a status is not that.
+func (p *Project) reworded(s *collab.Step) board.Board {
+	return p.leadWrote(s, board.Plan).Where(func(e board.Entry) bool {
+		old, _ := s.BoardAt(p.Mark).Get(e.ID)
+		return old.Private || substanceOf(e).wording != substanceOf(old).wording
+	})
 }
+
+func longest(entries board.Board) board.Entry {
+	return slices.MaxFunc(entries, func(a, b board.Entry) int { return len(a.Content) - len(b.Content) })
+}
+
+// isRemark reports whether an answer is too short to be a new version of a document.
+func isRemark(text string, document board.Entry) bool { return len(text) < len(document.Content)/2 }
 
 var taskLine = regexp.MustCompile(`(?im)^[ \t]*(?:[-*+]|\d+[.)])?[ \t]*[*_]*(?:task for )?@?([^\s:：*]+?)[*_]*[ \t]*[:：][*_ \t]*(\S.*)$`)
 
@@ -112,7 +126,7 @@ func (p *Project) deriveTasks(s *collab.Step, text string) {
 		}
 	}
 	for _, task := range existing {
-		if !kept[task.ID] {
+		if !kept[task.ID] && !p.byPerson(task) {
 			task.Status = board.Skipped
 			s.Write(task, p.Team.Lead)
 		}
@@ -121,9 +135,15 @@ func (p *Project) deriveTasks(s *collab.Step, text string) {
 
 func (p *Project) derive(s *collab.Step, worker string, n int, title string) board.Entry {
 	task := s.Board().FindOrNew(p.Team.Lead, board.Task, fmt.Sprintf("%s%s_%d", derivedPrefix, strings.ToLower(worker), n))
+	if p.byPerson(task) {
+		return task
+	}
 	task.Title, task.Assignee, task.Status = title, worker, board.Pending
 	return s.Write(task, p.Team.Lead)
 }
+
+// byPerson reports whether the lead's lines must leave a task alone, since someone else edited it last.
+func (p *Project) byPerson(task board.Entry) bool { return task.ID != 0 && task.Editor != p.Team.Lead }
 
 // staff sees that there are tasks, and gives each unassigned one to the worker
 // who has the fewest.

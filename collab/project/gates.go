@@ -111,8 +111,11 @@ func (p *Project) revise(s *collab.Step, d collab.Decision) error {
 	return nil
 }
 
+const phaseName = `(?:phase\s*\d+|阶段\s*\d+|第\s*\d+\s*阶段)`
+
 var (
-	phaseFirst = regexp.MustCompile(`(?i)^\s*(?:(?:(?:go |send (?:it )?)?back to )?phase\s*(\d+)|(?:退?回到?)?\s*(?:阶段\s*(\d+)|第\s*(\d+)\s*阶段))`)
+	// "Phase 1 of the rollout" is not an order to go back.
+	phaseFirst = regexp.MustCompile(`(?i)^\s*(?:(?:(?:go |send (?:it )?)?back to |退?回到?\s*)` + phaseName + `|` + phaseName + `\s*[:：])`)
 	digits     = regexp.MustCompile(`\d+`)
 )
 

@@ -2,6 +2,7 @@ package project
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/convene/convene/collab"
@@ -24,7 +25,7 @@ func (p *Project) assign(s *collab.Step, task board.Entry) {
 	if gate, ok := s.Run.GateOn(collab.Trouble, task.Key); ok {
 		s.Withdraw(gate)
 	}
-	if task.Assignee == "" {
+	if !slices.Contains(p.Team.Members(), task.Assignee) {
 		task.Assignee = p.leastBusy(s.Board())
 	}
 	task.Status, task.Progress = board.Doing, nil
@@ -89,7 +90,7 @@ func (p *Project) rework(s *collab.Step, picked, feedback string) error {
 			return collab.Refusal{Reason: UnknownTask, Name: picked, Known: names(all)}
 		}
 		p.execute(s, tasks)
-	} else if tasks := namedIn(feedback, Tasks(all)); len(tasks) > 0 {
+	} else if tasks := plainlyNamed(feedback, Tasks(all)); len(tasks) > 0 {
 		p.execute(s, tasks)
 	} else {
 		p.lead(s, Triage)
@@ -97,26 +98,56 @@ func (p *Project) rework(s *collab.Step, picked, feedback string) error {
 	return nil
 }
 
+// noTask begins the answer of a lead who finds that feedback is only for the report.
+const noTask = "NONE:"
+
 func (p *Project) triaged(s *collab.Step, turn collab.Turn, outcome collab.Outcome) {
 	all := Tasks(s.Board())
 	tasks := all.Where(func(e board.Entry) bool { return e.Status == board.Pending })
-	if len(tasks) == 0 {
-		tasks = namedIn(outcome.Text, all)
+	text, none := strings.CutPrefix(strings.TrimSpace(outcome.Text), noTask)
+	if len(tasks) == 0 && !none {
+		if tasks = namedIn(text, all); len(tasks) == 0 {
+			tasks = all
+		}
 	}
-	if len(tasks) == 0 {
-		tasks = all
-	}
-	if !outcome.Skipped {
-		s.Say(turn, outcome.Text)
+	if text = strings.TrimSpace(text); text != "" {
+		s.Say(turn, text)
 	}
 	p.execute(s, tasks)
 }
 
 // namedIn finds the tasks that a text names by title or key, or else by assignee.
 func namedIn(text string, tasks board.Board) board.Board {
-	if named := tasks.Where(func(e board.Entry) bool { return hasWords(text, e.Name()) || hasWords(text, e.Key) }); len(named) > 0 {
+	if named := byName(text, tasks); len(named) > 0 {
 		return named
 	}
+	return byAssignee(text, tasks)
+}
+
+// plainlyNamed is [namedIn], but finds nothing if names and assignees point
+// different ways: a title may be there only as an ordinary word.
+func plainlyNamed(text string, tasks board.Board) board.Board {
+	named, assigned := byName(text, tasks), byAssignee(text, tasks)
+	assignees := func(tasks board.Board) (names []string) {
+		for _, task := range tasks {
+			names = appendNew(names, task.Assignee)
+		}
+		slices.Sort(names)
+		return names
+	}
+	if len(named) > 0 && len(assigned) > 0 && !slices.Equal(assignees(named), assignees(assigned)) {
+		return nil
+	}
+	return namedIn(text, tasks)
+}
+
+func byName(text string, tasks board.Board) board.Board {
+	return tasks.Where(func(e board.Entry) bool {
+		return hasWords(text, e.Name()) || strings.EqualFold(text, e.Key) || len(e.Key) > 3 && hasWords(text, e.Key)
+	})
+}
+
+func byAssignee(text string, tasks board.Board) board.Board {
 	return tasks.Where(func(e board.Entry) bool { return hasWords(text, e.Assignee) })
 }
 

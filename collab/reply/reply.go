@@ -64,6 +64,23 @@ func (*Reply) Decided(*collab.Step, collab.Gate, collab.Decision) error {
 	return collab.Refusal{Reason: collab.Stale}
 }
 
+// Again has the agent that is speaking answer once more when it has finished,
+// for a message that came meanwhile.
+type Again struct{ Agent string }
+
+// Apply implements [collab.Action].
+func (a Again) Apply(s *collab.Step) error {
+	r, ok := s.Run.Flow.(*Reply)
+	turn, speaking := s.Run.TurnOn(Answer, "")
+	if !ok || !speaking || turn.Agent != a.Agent || len(s.Run.Gates) > 0 {
+		return collab.Refusal{Reason: collab.Stale}
+	}
+	if !slices.Contains(r.Queue, a.Agent) {
+		r.Queue = append(r.Queue, a.Agent)
+	}
+	return nil
+}
+
 func (r *Reply) next(s *collab.Step) {
 	if len(r.Queue) == 0 {
 		s.Finish("")

@@ -138,3 +138,11 @@ CREATE TABLE agent_groups (
 -- The oldest schema version that a program may know and still use this database.
 CREATE TABLE compatibility (oldest INTEGER NOT NULL);
 INSERT INTO compatibility (oldest) VALUES (1);
+
+-- How far Convene has heard in each room, by the platform's clock.
+CREATE TABLE watermarks (
+    room      TEXT PRIMARY KEY,
+    workspace TEXT NOT NULL,
+    at        BIGINT NOT NULL,
+    body      TEXT NOT NULL
+);

@@ -76,6 +76,22 @@ func Furnish(p Prompt, f Furnishings, budget int, vision bool) (Prompt, error) {
 	return p, err
 }
 
+// Sent stands in a thread for the files that an agent posted.
+func Sent(files []agent.File) string {
+	const tokens = 4000
+	var texts []string
+	for _, file := range files {
+		text, shown := Cut(string(file.Data), tokens), ""
+		if !utf8.Valid(file.Data) {
+			text, shown = "", "not at all, as it is not text"
+		} else if len(text) < len(file.Data) {
+			shown = "only its start"
+		}
+		texts = append(texts, tagged("file", text, "name", file.Name, "posted_with", "a tool", "shown", shown))
+	}
+	return strings.Join(texts, "\n")
+}
+
 // Notes writes out what agents remembered.
 func Notes(notes []persistence.Passage) string {
 	var texts []string

@@ -36,7 +36,7 @@ func forProject(s Setting, p *project.Project) (Prompt, error) {
 			}
 		}
 	}
-	brief.Board = briefBoard(entries, s.Agent.Name, s.Budget)
+	brief.Board = briefBoard(entries, s.Agent.Name, s.Budget*3/2, p.Report, brief.Task.ID)
 	for _, feedback := range p.Feedback {
 		if feedback.Phase <= p.Phase {
 			brief.Feedback = append(brief.Feedback, s.Records.Output(feedback.Text))
@@ -53,17 +53,24 @@ func forProject(s Setting, p *project.Project) (Prompt, error) {
 	return prompt, err
 }
 
-// briefBoard keeps all that an agent may see but the progress area, and as
-// much of the newest discussion as the budget allows.
-func briefBoard(entries board.Board, agent string, budget int) boardBrief {
+// briefBoard fits what an agent may see to a budget, leaving out the progress
+// area. The oldest discussion goes first, and then the longest texts are cut,
+// except in the entries that the agent is to work on.
+func briefBoard(entries board.Board, agent string, budget int, whole ...board.EntryID) boardBrief {
 	entries = entries.SeenBy(agent)
 	var brief boardBrief
 	for _, t := range []board.Type{board.Requirement, board.Plan, board.Task} {
 		brief.Entries = append(brief.Entries, entries.Where(func(e board.Entry) bool { return e.Type == t })...)
 	}
-	for _, entry := range brief.Entries {
-		budget -= Tokens(entry.Title + entry.Content + entry.Findings)
+	var texts []*string
+	for i := range brief.Entries {
+		if entry := &brief.Entries[i]; slices.Contains(whole, entry.ID) {
+			budget -= Tokens(entry.Content + entry.Findings)
+		} else {
+			texts = append(texts, &entry.Content, &entry.Findings)
+		}
 	}
+	budget = share(texts, budget)
 	discussion := entries.Where(func(e board.Entry) bool { return e.Type == board.Discussion })
 	for brief.Omitted = len(discussion); brief.Omitted > 0; brief.Omitted-- {
 		if budget -= Tokens(discussion[brief.Omitted-1].Content); budget < 0 {
@@ -72,4 +79,18 @@ func briefBoard(entries board.Board, agent string, budget int) boardBrief {
 	}
 	brief.Entries = append(brief.Entries, discussion[brief.Omitted:]...)
 	return brief
+}
+
+// share gives each text an equal part of a budget, passing what a short one
+// does not need to the longer. It returns what is left.
+func share(texts []*string, budget int) int {
+	const least = 100 // tokens
+	slices.SortStableFunc(texts, func(a, b *string) int { return Tokens(*a) - Tokens(*b) })
+	for i, text := range texts {
+		if part := max(least, budget/(len(texts)-i)); Tokens(*text) > part {
+			*text = Cut(*text, part) + "\n[Cut here to fit your context. Say so if the rest matters.]"
+		}
+		budget -= Tokens(*text)
+	}
+	return budget
 }

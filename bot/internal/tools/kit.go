@@ -24,6 +24,11 @@ func Builtin(name string) bool {
 	return slices.Contains([]string{Knowledge, Memory, Skills, Files}, name)
 }
 
+// Quotes reports whether one of Convene's own tools returns what others wrote.
+func Quotes(tool string) bool {
+	return tool == "board_list" || tool == "get_team_status" || tool == "recall"
+}
+
 // Kit is the tools of one turn.
 type Kit struct {
 	Unavailable []string // toolsets that the agent should have, but that are down

@@ -123,6 +123,11 @@ func (u use) start(args startArgs) (string, error) {
 	} else if len(runs) > 0 {
 		return "", collab.Misuse("project %s is already running in this conversation; the person can start another with /collab", runs[0].ID)
 	}
+	if thread, err := u.tx.Thread(u.Run.Thread); err != nil {
+		return "", err
+	} else if thread.Direct && !u.Runner.View.Policy.Alone(u.Run.Owner.ID) {
+		return "", collab.Refusal{Reason: collab.NeedsChannel}
+	}
 	card, err := u.Cards.Get().Find(args.Card)
 	if err != nil {
 		return "", err
@@ -132,8 +137,17 @@ func (u use) start(args startArgs) (string, error) {
 		return "", err
 	}
 	run := &collab.Run{
-		Room: u.Run.Room, Thread: u.Run.Thread, Owner: u.Run.Owner, Asked: u.Run.Asked, Title: view.Title(args.Goal),
+		Room: u.Run.Room, Thread: u.Run.Thread, Owner: u.Run.Owner, Title: view.Title(args.Goal),
 		Flow: &project.Project{Goal: args.Goal, Card: card, Team: team},
+	}
+	lines, err := u.tx.Lines(run.Thread)
+	if err != nil {
+		return "", err
+	}
+	for _, line := range lines {
+		if len(line.Files) > 0 {
+			run.Attached = append(run.Attached, line.Message)
+		}
 	}
 	err = u.Runner.Start(u.tx, run)
 	return fmt.Sprintf("Started project %s, which %s owns. Its requirements are being written in a separate turn, so just say that it has begun.", run.ID, run.Owner.Name), err

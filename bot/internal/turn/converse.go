@@ -79,7 +79,7 @@ func (s *session) opening(ctx context.Context) (prompt.Prompt, error) {
 }
 
 // lines is the whole thread for a plain reply. Any other turn has its own
-// context, and needs only the message that started its run, for its attachments.
+// context, and needs only the messages that gave its run files.
 func (s *session) lines(ctx context.Context) (lines []persistence.Line, gap bool, err error) {
 	read := s.Store.Read(ctx)
 	if s.Turn.Job == reply.Answer {
@@ -88,14 +88,17 @@ func (s *session) lines(ctx context.Context) (lines []persistence.Line, gap bool
 		}
 		return s.Transcript.Read(ctx, s.thread)
 	}
-	if s.Run.Asked == "" || s.Turn.Agent == "" {
-		return nil, false, nil
+	for _, message := range slices.Compact(append([]string{s.Run.Asked}, s.Run.Attached...)) {
+		if message == "" || s.Turn.Agent == "" {
+			continue
+		}
+		if line, err := read.Line(s.Run.Room, message); err == nil {
+			lines = append(lines, line)
+		} else if !errors.Is(err, persistence.ErrNotFound) {
+			return nil, false, err
+		}
 	}
-	line, err := read.Line(s.Run.Room, s.Run.Asked)
-	if errors.Is(err, persistence.ErrNotFound) {
-		return nil, false, nil
-	}
-	return []persistence.Line{line}, false, err
+	return lines, false, nil
 }
 
 // brief is the part of the prompt that sets the turn's job.

@@ -29,6 +29,7 @@ func (s *session) useTool(ctx context.Context, call agent.ToolCall, room int) er
 		result := tools.Failure(call, fmt.Errorf(format, args...))
 		return s.record(ctx, func(*persistence.Tx) (entry, error) { return entry{Result: &result}, nil })
 	}
+	limit := min(mostOutput, max(leastOutput, room/2))
 	tool, outside := s.kit.Outside(call.Name)
 	// A decision counts only for the step of the journal at which it was asked for.
 	var decided collab.Release
@@ -45,6 +46,9 @@ func (s *session) useTool(ctx context.Context, call agent.ToolCall, room int) er
 	case !outside:
 		return s.record(ctx, func(tx *persistence.Tx) (entry, error) {
 			result, err := s.kit.Call(tx, call)
+			if !result.Failed && tools.Quotes(call.Name) {
+				result.Text = prompt.ToolOutput(call.Name, result.Text, limit)
+			}
 			return entry{Result: &result}, err
 		})
 	case strings.TrimSpace(call.Arguments) != "" && !json.Valid([]byte(call.Arguments)):
@@ -52,7 +56,7 @@ func (s *session) useTool(ctx context.Context, call agent.ToolCall, room int) er
 	case tool.Consent && !started && decided.Purpose != collab.Consent:
 		return held{Snag: collab.Snag{Purpose: collab.Consent, Name: call.Name}, arguments: call.Arguments}
 	}
-	return s.runOutside(ctx, tool, call, min(mostOutput, max(leastOutput, room/2)))
+	return s.runOutside(ctx, tool, call, limit)
 }
 
 func (s *session) runOutside(ctx context.Context, tool agent.Tool, call agent.ToolCall, limit int) error {
@@ -97,5 +101,9 @@ func (s *session) deliver(tx *persistence.Tx, yield agent.Yield) error {
 	for _, file := range yield.Files {
 		message.Files = append(message.Files, chat.File{Name: file.Name, Data: file.Data})
 	}
-	return delivery.Say(tx, s.Run.Thread, message)
+	item, err := delivery.Post(tx, s.Run.Thread, delivery.Letter{Message: &message, Answer: true})
+	if err != nil {
+		return err
+	}
+	return tx.AddAnswer(s.Run, item, s.Agent.Name, prompt.Sent(yield.Files))
 }

@@ -10,22 +10,26 @@ import (
 	"github.com/convene/convene/collab/project"
 )
 
-// searchToolset is config's name for searching the web.
-const searchToolset = "web_search"
+// Config's names for the tools that reach the web.
+const (
+	searchToolset = "web_search"
+	fetchToolset  = "web_fetch"
+)
 
 func (v *View) searches(name string) bool {
 	a, _ := v.Team.Find(name)
 	return slices.Contains(a.Tools, searchToolset)
 }
 
-// Answer is a turn's answer, with a note of its sources if its tools gave any.
+// Answer is a turn's answer, with a note of its sources if its agent has the tools for any.
 func (v *View) Answer(scene Scene, turn collab.Turn, text string) chat.Message {
 	message := v.Speech(turn.Agent, text)
 	if scene.Run.Flow.Kind() == project.Kind {
 		return message // its findings and report have the note instead
 	}
 	known := scene.Records.Sources()
-	if own := onSubject(known, turn.Subject); len(own) > 0 {
+	a, _ := v.Team.Find(turn.Agent)
+	if own := onSubject(known, turn.Subject); len(own) > 0 || v.searches(a.Name) || slices.Contains(a.Tools, fetchToolset) {
 		message.Text = paragraphs(closeFence(message.Text), v.tallyNote(sources.Count(text, own, known), false))
 	}
 	return message

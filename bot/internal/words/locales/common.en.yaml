@@ -101,6 +101,9 @@ refusal:
   nothing_waiting: Nothing is waiting at a gate here.
   several_gates: More than one gate is open in this thread, so nothing changed. Use the buttons on the one that you mean.
   needs_click: What is waiting here takes a click, so nothing changed. Use the buttons on its card.
+  no_gate_yet: No gate is open while the agents are working, so that was not passed on. Say it again at the next gate.
+  needs_channel: This needs the named approvers, who cannot see a direct message. Ask for it in a channel instead.
+  too_late: Convene was offline when you wrote, more than an hour ago, so it has not acted on that. Send it again if you still want it.
   gate_is_newer: That gate was posted after your reply, so nothing changed. Have a look at it, and answer again.
   reply_gone: That reply has been deleted, so nothing changed.
   needs_person: Pick the colleague from the list that appears when you type @.
