@@ -128,7 +128,7 @@ func (s *Skill) parse(text, dir string) error {
 	if !opened || !closed {
 		return errors.New(`it must exist, and start with "description: ..." between two lines of ---`)
 	}
-	if err := yaml.Unmarshal([]byte(front), &head); err != nil {
+	if err := yaml.Unmarshal([]byte(strings.ReplaceAll(front, "\u00a0", " ")), &head); err != nil {
 		return errors.New("the lines between the --- are not YAML; put the description in quotes")
 	}
 	s.Name, s.Description, s.Body = strings.ToLower(cmp.Or(head.Name, dir)), strings.Join(strings.Fields(head.Description), " "), strings.TrimSpace(body)

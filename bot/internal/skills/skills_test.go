@@ -22,7 +22,7 @@ func folderWith(t *testing.T, name, text string) string {
 }
 
 func TestAFolderReplacesAShippedSkillHoweverItWasSaved(t *testing.T) {
-	shelf, err := skills.Load(folderWith(t, "Deep-Research/skill.md", "\ufeff\r\n---\r\ndescription: >\r\n  Our\r\n  way.\r\n---\r\nAsk twice.\r\n"))
+	shelf, err := skills.Load(folderWith(t, "Deep-Research/skill.md", "\ufeff\r\n---\r\ndescription:\u00a0>\r\n  Our\r\n  way.\r\n---\r\nAsk twice.\r\n"))
 	if err != nil || !slices.Equal(shelf.Names(), []string{"deep-research"}) || shelf[0].Description != "Our way." || shelf[0].Body != "Ask twice." {
 		t.Errorf("got %+v, %v", shelf, err)
 	}
