@@ -50,15 +50,22 @@ func TestParseLine(t *testing.T) {
 
 func TestIsLine(t *testing.T) {
 	for text, want := range map[string]bool{
-		"@Writer -> @Editor: x":        true,
-		"Writer -> Editor: x":          true,
-		"@Wrter -> @Edtor x":           true,
-		"@Writer (short) -> [pause]":   true,
-		"@Writer ->":                   true,
-		"@Writer -> what is this?":     false,
-		"@Writer explain a -> @Editor": false,
-		"draft -> Editor":              false,
-		"@Writer":                      false,
+		"@Writer -> @Editor: x":                                true,
+		"Writer -> Editor: x":                                  true,
+		"@Wrter -> @Edtor x":                                   true,
+		"@Writer (short) -> [pause]":                           true,
+		"@Writer ->":                                           true,
+		"@Writer -> Edtor -> Writer: x":                        true,
+		"@Writer -> [wait] -> Editor":                          true,
+		"[pause] -> Writer: x":                                 true,
+		"[1, 2] => [2, 4]: which function?":                    false,
+		"[draft] -> [final] is our flow":                       false,
+		"@Writer -> [this](https://example.com) needs a title": false,
+		"@Writer -> French -> German: hello":                   false,
+		"@Writer -> what is this?":                             false,
+		"@Writer explain a -> @Editor":                         false,
+		"draft -> Editor":                                      false,
+		"@Writer":                                              false,
 	} {
 		if got := chain.IsLine(text, func(name string) bool { return slices.Contains(agents, name) }); got != want {
 			t.Errorf("IsLine(%q) = %v", text, got)

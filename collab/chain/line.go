@@ -22,7 +22,9 @@ var (
 	arrow  = regexp.MustCompile(`^(?:[-－—–=＝]+[>＞]|[→⟶⇒➡]\x{fe0f}?)`)
 	agent  = regexp.MustCompile(`^[@＠]?([\pL\pM\pN]+(?:[-_.][\pL\pM\pN]+)*)`)
 	marker = regexp.MustCompile(`^[\[【［]\s*([^\]】］\n]*?)\s*[\]】］]`)
-	colon  = regexp.MustCompile(`^[:：]`)
+	// stepLike is a mention, or a word in brackets that is neither a link nor the start of a sentence.
+	stepLike = regexp.MustCompile(`^(?:[@＠]|[\[【［]\s*\pL+\s*[\]】］]\s*(?:[-－—–=＝→⟶⇒➡:：]|$))`)
+	colon    = regexp.MustCompile(`^[:：]`)
 )
 
 // cursor is the part of a line that has yet to be read.
@@ -116,23 +118,20 @@ func (c *cursor) bracketed() (string, error) {
 // opens with a step and an arrow, and what follows is not just prose.
 func IsLine(text string, isAgent func(name string) bool) bool {
 	c := cursor(text)
-	opens := func() bool {
-		if strings.IndexAny(c.rest(), "@＠") == 0 {
-			_, err := c.step()
-			return err == nil
-		}
-		if _, ok := c.take(marker); ok {
+	// known reads a step, and reports whether it could be nothing else.
+	known := func() bool {
+		mentioned := strings.IndexAny(c.rest(), "@＠") == 0
+		step, err := c.step()
+		return err == nil && (mentioned || step.Pause || isAgent(step.Agent))
+	}
+	if !known() {
+		return false
+	}
+	// A misspelt name may lie between two steps that leave no doubt.
+	for _, more := c.take(arrow); more; _, more = c.take(arrow) {
+		if rest := c.rest(); rest == "" || stepLike.MatchString(rest) || arrow.MatchString(rest) || colon.MatchString(rest) || known() {
 			return true
 		}
-		step, err := c.step()
-		return err == nil && isAgent(step.Agent)
 	}
-	if !opens() {
-		return false
-	}
-	if _, ok := c.take(arrow); !ok {
-		return false
-	}
-	rest := c.rest()
-	return rest == "" || arrow.MatchString(rest) || colon.MatchString(rest) || strings.IndexAny(rest, "@＠") == 0 || opens()
+	return false
 }
