@@ -166,7 +166,7 @@ func (a *Argument) absent(s *collab.Step, failure *collab.Failure) {
 
 func (d *Debate) accept(s *collab.Step, a *Argument, r reading) {
 	if r.body != "" {
-		a.Text = s.Keep(a.Speaker, r.body)
+		a.Text = s.Keep(a.Speaker, closeQuotes(r.body))
 	}
 	for _, c := range r.citations {
 		a.Quotes = append(a.Quotes, Quote{Text: s.Keep(a.Speaker, c.text), Source: c.source})

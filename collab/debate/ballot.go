@@ -39,7 +39,7 @@ func readAnswer(text string) (a answer) {
 		for i, line := range slices.Backward(lines) {
 			if m := label.FindStringSubmatch(line); m != nil {
 				value, end := m[1], i+1
-				if optionKey(value) == "" && end < len(lines) {
+				for optionKey(value) == "" && end < len(lines) {
 					value, end = lines[end], end+1 // the label is a heading
 				}
 				lines = slices.Delete(lines, i, end)

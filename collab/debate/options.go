@@ -123,22 +123,38 @@ func exactOption(position string, options []string) (string, bool) {
 	return only(options, func(option string) bool { return optionKey(option) == optionKey(position) })
 }
 
-// matchOption finds the one option that a position names. It would rather have
-// the speaker asked again than guess.
+// matchOption finds the one option that a position is for. It would rather have
+// the speaker asked again than guess: "SQLite is a toy" names an option too.
 func matchOption(position string, options []string) (string, bool) {
 	if option, ok := exactOption(position, options); ok {
 		return option, true
 	}
 	if option, ok := exactOption(headOf(position), options); ok {
-		return option, true
+		listsAnother := slices.ContainsFunc(aside.Split(position, -1)[1:], func(part string) bool {
+			other, ok := exactOption(strings.TrimPrefix(part, "or "), options)
+			return ok && other != option
+		})
+		return option, !listsAnother
 	}
 	key := optionKey(position)
-	if negation.MatchString(key) {
-		return "", false
-	}
-	return only(options, func(option string) bool {
-		name := optionKey(option)
-		return abbreviates(key, name) || filler.ReplaceAllString(key, "") == name || len(name) > 3 && len(wordIndexes(key, name)) > 0
+	option, ok := only(options, func(option string) bool { return backs(key, optionKey(option)) })
+	rest := strings.Replace(key, optionKey(option), " ", 1)
+	namesAnother := slices.ContainsFunc(options, func(other string) bool {
+		return other != option && len(other) > 3 && len(wordIndexes(rest, optionKey(other))) > 0
+	})
+	return option, ok && !namesAnother && !negation.MatchString(rest)
+}
+
+// The words that may stand before and after an option, in a vote for it.
+var (
+	backing = regexp.MustCompile(`^(?:(?:i|id|we|am|would|should|will|still|now|support|favou?r|prefer|back|recommend|vote|for|in|of|go|with|use|choose|pick|adopt|stay|stick|keep|switch|move|to|option|the|an?) ` +
+		`|(?:我们?|仍然?|依然|应该|建议|坚持|改为|转向|倾向于?|选择?|使用|采用|支持|赞成) ?)*`)
+	qualifier = regexp.MustCompile(`^(?:的?$|[,;:.(]| [-–(]| ?—| (?:for|with|as|because|since|it is|is (?:the )?(?:best|better|right))\b)`)
+)
+
+func backs(key, name string) bool {
+	return abbreviates(backing.ReplaceAllString(headOf(key), ""), name) || slices.ContainsFunc(wordIndexes(key, name), func(at int) bool {
+		return backing.FindString(key[:at]) == key[:at] && qualifier.MatchString(key[at+len(name):])
 	})
 }
 

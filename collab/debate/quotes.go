@@ -1,7 +1,6 @@
 package debate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,13 +17,6 @@ type Quote struct {
 // about three words, or four Chinese characters.
 const minQuote = 12
 
-// passage is something that has been said, ready to be matched.
-type passage struct {
-	id     collab.OutputID
-	folded string
-	others bool // it is not the speaker's own, nor the question
-}
-
 // citation is a quote before it is kept.
 type citation struct {
 	text   string
@@ -39,17 +31,21 @@ func (d *Debate) sources(records collab.Records, speaker string) []passage {
 	for _, a := range slices.Backward(d.Arguments) {
 		if a.Stage == Posted && a.Text != 0 {
 			_, prose := splitQuotes(records.Output(a.Text).Text)
-			passages = append(passages, passage{id: a.Text, folded: d.fold(prose), others: a.Speaker != speaker})
+			passages = append(passages, newPassage(a.Text, d.named(prose), a.Speaker != speaker))
 		}
 	}
 	for _, remark := range d.Remarks {
-		passages = append(passages, passage{id: remark.Text, folded: d.fold(records.Output(remark.Text).Text), others: true})
+		passages = append(passages, newPassage(remark.Text, d.named(records.Output(remark.Text).Text), true))
 	}
-	return append(passages, passage{folded: d.fold(d.Topic)}, passage{folded: d.fold(d.Settings.Description)})
+	return append(passages, newPassage(0, d.named(d.Topic), false), newPassage(0, d.named(d.Settings.Description), false))
 }
 
-// fold makes a name and its label the same, since models are shown one and people the other.
-func (d *Debate) fold(text string) string { return fold(d.unmask(strings.ReplaceAll(text, "@", ""))) }
+// named makes a name and its label the same, since models are shown one and people the other.
+func (d *Debate) named(text string) string {
+	return d.unmask(strings.NewReplacer("@", "", "＠", "").Replace(text))
+}
+
+func (d *Debate) fold(text string) string { return fold(d.named(text)) }
 
 // cite checks an answer's blockquotes. It leaves out those that are real but
 // engage with nobody: the speaker's own words, the question, and mere scraps.
@@ -83,7 +79,7 @@ func (d *Debate) eachReal(lines []string, sources []passage) bool {
 func (d *Debate) trace(text string, sources []passage) (source passage, found bool) {
 	folded := d.fold(text)
 	for _, p := range sources {
-		if strings.Contains(p.folded, folded) {
+		if p.has(folded) {
 			if source, found = p, true; p.others {
 				break
 			}
@@ -94,36 +90,4 @@ func (d *Debate) trace(text string, sources []passage) (source passage, found bo
 
 func quotable(sources []passage) bool {
 	return slices.ContainsFunc(sources, func(p passage) bool { return p.others && len(p.folded) >= minQuote })
-}
-
-const speakerLabel = `[*_]*(?:Speaker|发言[人者]|辩手) ?[A-Z]\b[*_]*`
-
-// attribution is a speaker's label before or after the words that are quoted.
-var attribution = regexp.MustCompile(`^` + speakerLabel + `(?: said| wrote|说)?[*_]*[:：][*_]*|(?:[-–—]+ *` + speakerLabel + `[^"“”]{0,20}|[(（]` + speakerLabel + `[^)）]*[)）])$`)
-
-// splitQuotes separates a text's blockquotes, as paragraphs of lines, from its
-// own words. A ">" in a code block is not a quote.
-func splitQuotes(text string) (blocks [][]string, prose string) {
-	var own strings.Builder
-	inCode, inBlock := false, false
-	for line := range strings.Lines(text) {
-		trimmed := strings.TrimSpace(line)
-		if strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
-			inCode = !inCode
-		}
-		quoted := ""
-		if inCode || !strings.HasPrefix(trimmed, ">") {
-			own.WriteString(line)
-		} else {
-			quoted = strings.TrimSpace(attribution.ReplaceAllString(strings.TrimLeft(trimmed, "> "), ""))
-		}
-		if quoted != "" {
-			if !inBlock {
-				blocks = append(blocks, nil)
-			}
-			blocks[len(blocks)-1] = append(blocks[len(blocks)-1], quoted)
-		}
-		inBlock = quoted != ""
-	}
-	return blocks, strings.TrimSpace(own.String())
 }

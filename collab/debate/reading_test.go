@@ -24,6 +24,15 @@ func TestBallots(t *testing.T) {
 		"Position: SQLite\nConfidence: 0-100":                            "SQLite",
 		"Position: SQLite\nConfidence: 150":                              "SQLite",
 		"Position: SQLite\nConfidence: -5":                               "SQLite",
+		"## Position:\n\nC++\n\n## Confidence:\n\n60":                    "C++ 60",
+		"Position: I still prefer Postgres\nConfidence: 60":              "PostgreSQL 60",
+		"Position: SQLite with WAL\nConfidence: 60":                      "SQLite 60",
+		"立场：我仍然支持 SQLite\n置信度：60":                                        "SQLite 60",
+		"Position: PostgreSQL is overkill\nConfidence: 80":               "unreadable",
+		"Position: Replace SQLite\nConfidence: 80":                       "unreadable",
+		"Position: Move away from SQLite\nConfidence: 80":                "unreadable",
+		"Position: SQLite, PostgreSQL\nConfidence: 80":                   "unreadable",
+		"立场：淘汰 SQLite\n置信度：80":                                           "unreadable",
 		"Position: Abstain":                                              "declined",
 		"Position: not SQLite\nConfidence: 80":                           "unreadable",
 		"Position: anything but SQLite\nConfidence: 80":                  "unreadable",
@@ -48,28 +57,41 @@ func TestBallots(t *testing.T) {
 func TestQuotes(t *testing.T) {
 	const invented, missing = string(debate.InventedQuote), string(debate.NoQuote)
 	for text, want := range map[string]string{
-		"> It's the **cheaper** one to run":                       "Ben",
-		">“IT’S   the cheaper\n> one to run.”":                    "Ben",
-		"> …cheaper one to run…":                                  "Ben",
-		"> **Speaker A:** the cheaper one to run":                 "Ben",
-		"> the cheaper one to run\n> — Speaker A":                 "Ben",
-		"> the cheaper one to run (Speaker A, round 1)":           "Ben",
-		"> 「运维成本 更低」":                                             "Ben",
-		"> 运维成本更低\n> the cheaper one to run":                      "Ben Ben",
-		"> as Ada will admit":                                     "Ben",
-		"> It's the dearer one to run":                            invented,
-		"> It's the … one to run":                                 invented,
-		"> Made up by somebody else":                              invented,
-		"> the cheaper one to run\n\n> and it never goes down":    "Ben " + invented,
-		"> Red is what users expect":                              missing,
-		"> What now":                                              missing,
-		"> one":                                                   missing,
-		"Ben said that it's the cheaper one to run.":              missing,
-		"```\n> It's the cheaper one to run\n```\nThat was code.": missing,
+		"> It's the **cheaper** one to run":                        "Ben",
+		">“IT’S   the cheaper\n> one to run.”":                     "Ben",
+		"> …cheaper one to run…":                                   "Ben",
+		"> **Speaker A:** the cheaper one to run":                  "Ben",
+		"> the cheaper one to run\n> — Speaker A":                  "Ben",
+		"> the cheaper one to run (Speaker A, round 1)":            "Ben",
+		"> 「运维成本 更低」":                                              "Ben",
+		"> 运维成本更低\n> the cheaper one to run":                       "Ben Ben",
+		"> as Ada will admit":                                      "Ben",
+		"> Speaker A (round 1) argued: the cheaper one to run":     "Ben",
+		"> [Speaker A]: the cheaper one to run":                    "Ben",
+		"1. > the cheaper one to run":                              "Ben",
+		"＞ 运维成本更低":                                                 "Ben",
+		"```SELECT 1``` is all.\n> the cheaper one to run":         "Ben",
+		"> unsafe at scale - 1.5 s a write":                        "Ben",
+		"> safe at scale — 1.5 s":                                  invented,
+		"> 5 s a write, and we can":                                invented,
+		"> s a write, and we can":                                  invented,
+		"> 适合我们的团队":                                                invented,
+		"> the cheaper one to run (Speaker A knows this is a lie)": invented,
+		"> the cheaper one to run — Speaker A was lying":           invented,
+		"> the cheaper one to run\n\n- > and it never goes down":   "Ben " + invented,
+		"> It's the dearer one to run":                             invented,
+		"> It's the … one to run":                                  invented,
+		"> Made up by somebody else":                               invented,
+		"> the cheaper one to run\n\n> and it never goes down":     "Ben " + invented,
+		"> Red is what users expect":                               missing,
+		"> What now":                                               missing,
+		"> one":                                                    missing,
+		"Ben said that it's the cheaper one to run.":               missing,
+		"```\n> It's the cheaper one to run\n```\nThat was code.":  missing,
 	} {
 		h := pair(t, "Red", "Green")
 		h.say("Ada", voting("Red is what users expect.", "Red"))
-		h.say("Ben", voting("It's the cheaper one to run, as Ada will admit. 而且运维成本更低。\n> Made up by somebody else", "Green"))
+		h.say("Ben", voting("It's the cheaper one to run, as Ada will admit. 而且运维成本更低。Red is unsafe at scale — 1.5 s a write, and we can't wait. 它不适合我们的团队。\n> Made up by somebody else", "Green"))
 		entry := h.say("Ada", voting(h.Mask(text), "Red"))
 		var got []string
 		for _, quote := range entry.Quotes {
@@ -157,8 +179,28 @@ func TestFindings(t *testing.T) {
 func TestMask(t *testing.T) {
 	h := open(t, []string{"Ada", "Rust"}, named("A", "B", "PM", "小明", "Ada"), debate.Settings{})
 	label := func(name string) string { return h.Speaker(name).Label }
-	got := h.Mask("@PM and A told B: RPM is up. 我同意小明。 Ada is safe.")
-	if want := fmt.Sprintf("%s and %s told %s: RPM is up. 我同意%s。 Ada is safe.", label("PM"), label("A"), label("B"), label("小明")); got != want {
+	got := h.Mask("@PM and A told B: RPM is up at 3 PM. 我同意小明。 Ada is safe, says @ada.")
+	if want := fmt.Sprintf("%s and %s told %s: RPM is up at 3 PM. 我同意%s。 Ada is safe, says %s.", label("PM"), label("A"), label("B"), label("小明"), label("Ada")); got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPeopleSeeNamesForAListOfLabels(t *testing.T) {
+	h := pair(t, "Red", "Green")
+	ada, ben := strings.TrimPrefix(h.Speaker("Ada").Label, "Speaker "), strings.TrimPrefix(h.Speaker("Ben").Label, "Speaker ")
+	said := fmt.Sprintf("Speakers %s and %s agree. 发言人%[1]s和%[2]s都同意。Speaker %[1]s and I do not.", ada, ben)
+	if got, want := h.say("Ada", voting(said, "Red")).Text, "Ada and Ben agree. Ada和Ben都同意。Ada and I do not."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// Markdown would show such a line inside the quote, under the mark that it was verified.
+func TestTheLineAfterAQuoteIsSetApartFromIt(t *testing.T) {
+	h := pair(t, "Red", "Green")
+	h.say("Ada", voting("Red is what users expect.", "Red"))
+	h.say("Ben", voting("Green is the cheaper one.", "Green"))
+	entry := h.say("Ada", voting("> Green is the cheaper one\nonly on paper.", "Red"))
+	if want := "> Green is the cheaper one\n\nonly on paper."; entry.Text != want {
+		t.Errorf("got %q, want %q", entry.Text, want)
 	}
 }

@@ -3,7 +3,6 @@ package debate
 import (
 	"cmp"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -89,53 +88,12 @@ func (d *Debate) lots(draw int) []int {
 	return rand.New(rand.NewPCG(uint64(d.Settings.Seed), uint64(draw))).Perm(len(d.Speakers))
 }
 
-const labelPrefix = "Speaker "
-
-// label deals the neutral labels by lot, so that they say nothing of who is who.
-func (d *Debate) label() {
-	for i, lot := range d.lots(labelDraw) {
-		d.Speakers[i].Label = labelPrefix + string(rune('A'+lot))
-	}
-}
-
 // Speaker finds a speaker by name.
 func (d *Debate) Speaker(name string) Speaker {
 	if i := slices.IndexFunc(d.Speakers, func(s Speaker) bool { return s.Name == name }); i >= 0 {
 		return d.Speakers[i]
 	}
 	return Speaker{}
-}
-
-// Mask puts labels in place of the speakers' names, for a model to read. A
-// name that is part of the question, as in "Ada or Rust?", is left alone.
-func (d *Debate) Mask(text string) string {
-	question := d.Topic + "\n" + strings.Join(d.Options, "\n")
-	for _, speaker := range d.Speakers {
-		if len(wordIndexes(question, speaker.Name)) > 0 {
-			continue
-		}
-		for _, at := range slices.Backward(wordIndexes(text, speaker.Name)) {
-			if !strings.HasSuffix(text[:at], labelPrefix) { // an agent may be named "B"
-				text = strings.TrimSuffix(text[:at], "@") + speaker.Label + text[at+len(speaker.Name):]
-			}
-		}
-	}
-	return text
-}
-
-// Models that write Chinese translate the label.
-var labelPattern = regexp.MustCompile(`(?:\b[Ss]peaker |(?:发言[人者]|辩手) ?)([A-Z])\b`)
-
-// unmask puts names in place of labels, for people to read.
-func (d *Debate) unmask(text string) string {
-	return labelPattern.ReplaceAllStringFunc(text, func(label string) string {
-		for _, speaker := range d.Speakers {
-			if speaker.Label == labelPrefix+label[len(label)-1:] {
-				return speaker.Name
-			}
-		}
-		return label
-	})
 }
 
 // Assignment is a case that a speaker must make, whatever it believes.

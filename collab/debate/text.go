@@ -19,14 +19,19 @@ func isDecoration(r rune) bool {
 }
 
 // fold leaves what two copies of a passage must share: it drops spacing, case,
-// decoration, and punctuation at the ends.
+// decoration, the length of dashes, and punctuation at the ends.
 func fold(passage string) string {
-	return strings.TrimFunc(strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || isDecoration(r) {
-			return -1
-		}
-		return r
-	}, lower(passage)), unicode.IsPunct)
+	return strings.TrimFunc(strings.Map(foldRune, lower(passage)), unicode.IsPunct)
+}
+
+func foldRune(r rune) rune {
+	switch {
+	case unicode.IsSpace(r) || isDecoration(r):
+		return -1
+	case unicode.Is(unicode.Pd, r):
+		return '-'
+	}
+	return r
 }
 
 // bare takes the quotation marks off a passage that is wholly inside one pair.
@@ -46,21 +51,25 @@ func inWord(r rune) bool {
 	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !unicode.Is(unicode.Han, r)
 }
 
-// wordIndexes finds each place where a phrase stands by itself, and not as part
-// of a longer word.
+// standsAlone reports whether a stretch of a text is not part of a longer word.
+func standsAlone(text string, from, to int) bool {
+	splits := func(at int) bool {
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(text[at:])
+		return inWord(before) && inWord(after)
+	}
+	return !splits(from) && !splits(to)
+}
+
+// wordIndexes finds each place where a phrase stands alone.
 func wordIndexes(text, phrase string) (places []int) {
-	first, _ := utf8.DecodeRuneInString(phrase)
-	last, _ := utf8.DecodeLastRuneInString(phrase)
 	for from := 0; phrase != ""; {
 		i := strings.Index(text[from:], phrase)
 		if i < 0 {
 			break
 		}
 		at := from + i
-		from = at + len(phrase)
-		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		after, _ := utf8.DecodeRuneInString(text[from:])
-		if joined := inWord(before) && inWord(first) || inWord(last) && inWord(after); !joined {
+		if from = at + len(phrase); standsAlone(text, at, from) {
 			places = append(places, at)
 		}
 	}

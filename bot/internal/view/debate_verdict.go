@@ -24,7 +24,7 @@ func (v debateView) verdict(note debate.Concluded) chat.Message {
 		Tone:     chat.Attention,
 		Text:     v.outcome(record),
 		Sections: v.findings(record),
-		Footer:   joinDots(string(record.Run), v.Fill("debate.spent", args{"Count": len(record.Rounds), "Tokens": record.Tokens})),
+		Footer:   joinDots(string(record.Run), v.Fill("debate.spent", args{"Count": len(record.Rounds), "Tokens": thousands(record.Tokens)})),
 		Buttons:  []chat.Button{v.recordButton()},
 		Files:    []chat.File{v.markdownRecord(record)},
 	}
@@ -43,7 +43,7 @@ func (v debateView) outcome(r debate.Record) string {
 	leader, leads := r.Final.Leader()
 	fill := args{
 		"Option": bold(leader.Option), "Votes": len(leader.Speakers), "Speakers": r.Final.Speakers, "Round": r.Settings.MinRounds,
-		"Level": v.Say("debate.level." + string(r.Level)), "Threshold": percent(r.Settings.Threshold), "Budget": r.Settings.Budget,
+		"Level": v.Say("debate.level." + string(r.Level)), "Threshold": percent(r.Settings.Threshold), "Budget": thousands(r.Settings.Budget),
 	}
 	var rows []string
 	if r.Reason != "" {
@@ -179,7 +179,7 @@ func (v debateView) terms(r debate.Record) string {
 		v.Fill("debate.record.settings", args{
 			"Rounds": s.Rounds, "MinRounds": s.MinRounds, "Threshold": percent(s.Threshold), "Order": code(string(s.Order)), "Seed": s.Seed,
 		}),
-		v.Fill("debate.record.limits", args{"Tokens": r.Tokens, "Budget": s.Budget, "Timeout": s.AnswerTimeout.String()}),
+		v.Fill("debate.record.limits", args{"Tokens": thousands(r.Tokens), "Budget": thousands(s.Budget), "Timeout": s.AnswerTimeout.String()}),
 	}
 	for _, rule := range s.Rules {
 		rows = append(rows, v.Fill("debate.record.rule", args{"Name": bold(rule.Name), "Text": Literal(rule.Description)}))

@@ -1,0 +1,68 @@
+package debate
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const labelPrefix = "Speaker "
+
+// label deals the neutral labels by lot, so that they say nothing of who is who.
+func (d *Debate) label() {
+	for i, lot := range d.lots(labelDraw) {
+		d.Speakers[i].Label = labelPrefix + string(rune('A'+lot))
+	}
+}
+
+var clockTime = regexp.MustCompile(`\d ?[AP]M$`)
+
+// Mask puts labels in place of the speakers' names, for a model to read. A
+// name that is part of the question, as in "Ada or Rust?", is left alone unless
+// it is a mention.
+func (d *Debate) Mask(text string) string {
+	question := d.Topic + "\n" + strings.Join(d.Options, "\n")
+	for _, speaker := range d.Speakers {
+		mention := regexp.MustCompile(`(?i)\B[@＠]` + regexp.QuoteMeta(speaker.Name))
+		for _, at := range slices.Backward(mention.FindAllStringIndex(text, -1)) {
+			if standsAlone(text, at[0], at[1]) {
+				text = text[:at[0]] + speaker.Label + text[at[1]:]
+			}
+		}
+		if len(wordIndexes(question, speaker.Name)) > 0 {
+			continue
+		}
+		for _, at := range slices.Backward(wordIndexes(text, speaker.Name)) {
+			// An agent may be named "B", and one is often named "PM".
+			if end := at + len(speaker.Name); !strings.HasSuffix(text[:at], labelPrefix) && !clockTime.MatchString(text[max(0, at-2):end]) {
+				text = text[:at] + speaker.Label + text[end:]
+			}
+		}
+	}
+	return text
+}
+
+// Models run labels together, as in "Speakers A and B", and those that write
+// Chinese translate them.
+var (
+	labelled    = regexp.MustCompile(`\b[Ss]peaker ([A-Z])\b|\b[Ss]peakers ([A-H](?:(?:,? (?:and|or|&)|,) [A-H])+)\b|(?:发言[人者]|辩手) ?([A-Z](?: ?[和与及、] ?[A-H])*)\b`)
+	labelLetter = regexp.MustCompile(`[A-Z]`)
+)
+
+// unmask puts names in place of labels, for people to read.
+func (d *Debate) unmask(text string) string {
+	return labelled.ReplaceAllStringFunc(text, func(labels string) string {
+		known := true
+		names := labelLetter.ReplaceAllStringFunc(labelled.ReplaceAllString(labels, "$1$2$3"), func(letter string) string {
+			i := slices.IndexFunc(d.Speakers, func(s Speaker) bool { return s.Label == labelPrefix+letter })
+			if known = known && i >= 0; !known {
+				return letter
+			}
+			return d.Speakers[i].Name
+		})
+		if !known {
+			return labels
+		}
+		return names
+	})
+}
