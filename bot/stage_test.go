@@ -22,6 +22,7 @@ type stage struct {
 
 	mu       sync.Mutex
 	messages []*message
+	lagging  bool     // the next look finds nothing
 	mishaps  []string // for the next posts
 	groups   []chat.Group
 	noGroups bool
@@ -86,7 +87,8 @@ func (s *stage) Post(_ context.Context, post chat.Post) (chat.Receipt, error) {
 	self := chat.Origin{Place: post.Place, From: chat.Person{Standing: chat.Self}}
 	m := s.add(&message{Said: chat.Said{Origin: self, Text: post.Message.Text}, post: &post})
 	switch {
-	case mishap == "lost-reply":
+	case mishap == "lost-reply" || mishap == "lost-and-lagging":
+		s.lagging = mishap == "lost-and-lagging"
 		return chat.Receipt{}, &chat.Error{Failure: chat.Unclear, Err: errors.New(mishap)}
 	case post.Private:
 		return chat.Receipt{At: m.At}, nil
@@ -97,6 +99,10 @@ func (s *stage) Post(_ context.Context, post chat.Post) (chat.Receipt, error) {
 func (s *stage) Find(_ context.Context, post chat.Post, after time.Time) (chat.Receipt, bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.lagging {
+		s.lagging = false
+		return chat.Receipt{}, false, nil
+	}
 	for _, m := range s.messages {
 		if m.post != nil && m.post.Key == post.Key && m.At.After(after) {
 			return chat.Receipt{ID: m.ID, At: m.At}, true, nil

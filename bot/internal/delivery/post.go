@@ -127,7 +127,8 @@ func (l *lane) postPart(ctx context.Context, p *parcel, message chat.Message) (c
 		}
 	}
 	receipt, err := l.deliver(ctx, p, post)
-	l.unsure = err != nil && chat.FailureOf(err) == chat.Unclear
+	// The doubt outlasts other failures: a look can miss what an earlier attempt posted.
+	l.unsure = err != nil && (l.unsure || chat.FailureOf(err) == chat.Unclear)
 	return receipt, err
 }
 
