@@ -129,10 +129,7 @@ models:
 #   - name: Coder
 #     token: ${CODER_TOKEN}         # at least 20 characters
 #     rooms: [slack:C0123]
-#   - name: Ann
-#     token: ${ANN_TOKEN}
-#     ids: [slack:U0123]            # makes it a person's; one id for each platform
-#     rooms: [slack:C0123]
+#     ids: []                       # with a person's, as in [slack:U0123], it is theirs
 
 budget:
   run_tokens: 500000                # for one run with its children; 0 for no cap

@@ -165,9 +165,9 @@ func (d Desk) Rerun(ctx context.Context, id collab.RunID, step string) (RunSumma
 		if err != nil {
 			return "", err
 		}
-		from, err := c.chain.Plan.Find(step)
-		if err != nil {
-			return "", err
+		from := c.chain.Plan.Index(step)
+		if from < 0 {
+			return "", d.refuse(chain.UnknownStep, step)
 		}
 		err = r.rerun(c, from)
 		return r.launched, err

@@ -100,6 +100,9 @@ func browsable(address net.Addr) string {
 func routes(b *bot.Bot, guard *api.Guard, console http.Handler, store *persistence.Store, log *slog.Logger) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", guard.Protect(console))
+	rest := guard.Protect(api.New(b, log))
+	mux.Handle("/api/", rest)
+	mux.Handle("/openapi.json", rest)
 	mux.Handle("/mcp", mcpserver.New(b, log))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), 3*time.Second)

@@ -1,0 +1,148 @@
+package api
+
+import (
+	"context"
+	"mime"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+)
+
+type onRun struct {
+	Run collab.RunID `path:"run"`
+}
+
+type listRequest struct {
+	Search  string        `query:"search" maxLength:"200" doc:"Words that the id and title must all have."`
+	Kind    collab.Kind   `query:"kind" enum:"project,chain,debate"`
+	Status  collab.Status `query:"status" enum:"active,done,rejected,stopped,failed"`
+	Room    string        `query:"room" doc:"Such as slack:C123, or slack for all its rooms."`
+	Waiting bool          `query:"waiting" doc:"Only runs that have an open gate."`
+	Cursor  string        `query:"cursor" doc:"From the page before."`
+	Limit   int           `query:"limit" default:"50" doc:"A page holds at most 200."`
+}
+
+type startRequest struct {
+	Key  string `header:"Idempotency-Key" maxLength:"200" doc:"The same token, key and body give the same run."`
+	Body bot.Start
+}
+
+type rerunRequest struct {
+	Run  collab.RunID `path:"run"`
+	Body struct {
+		Step string `json:"step" doc:"The id of the step to begin at."`
+	}
+}
+
+type created struct {
+	Location string `header:"Location"`
+	Body     bot.RunSummary
+}
+
+func create(run bot.RunSummary, err error) (*created, error) {
+	return &created{Location: runPath(run.ID), Body: run}, err
+}
+
+type exportRequest struct {
+	Run    collab.RunID `path:"run"`
+	Format bot.Format   `query:"format" enum:"markdown,json" default:"markdown"`
+}
+
+type download struct {
+	Type        string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Body        []byte
+}
+
+var mediaTypes = map[bot.Format]string{bot.Markdown: "text/markdown; charset=utf-8", bot.JSON: "application/json"}
+
+func (s *server) offerRuns() {
+	offer(s, huma.Operation{OperationID: "list-runs", Method: http.MethodGet, Path: "/runs", Summary: "List runs, newest first"},
+		func(ctx context.Context, desk bot.Desk, in *listRequest) (*body[bot.RunPage], error) {
+			return answer(desk.Runs(ctx, bot.RunFilter(*in)))
+		})
+	offer(s, huma.Operation{OperationID: "start-run", Method: http.MethodPost, Path: "/runs", Summary: "Start a run", DefaultStatus: http.StatusCreated},
+		func(ctx context.Context, desk bot.Desk, in *startRequest) (*created, error) {
+			in.Body.Key = in.Key
+			return create(desk.Start(ctx, in.Body))
+		})
+	offer(s, huma.Operation{OperationID: "read-run", Method: http.MethodGet, Path: "/runs/{run}", Summary: "Read a run in full"},
+		func(ctx context.Context, desk bot.Desk, in *onRun) (*body[bot.RunDetail], error) {
+			return answer(desk.Run(ctx, in.Run))
+		})
+	offer(s, huma.Operation{OperationID: "stop-run", Method: http.MethodPost, Path: "/runs/{run}/stop", Summary: "Stop a run"},
+		func(ctx context.Context, desk bot.Desk, in *onRun) (*body[bot.RunSummary], error) {
+			return answer(desk.Stop(ctx, in.Run))
+		})
+	offer(s, huma.Operation{OperationID: "rerun-chain", Method: http.MethodPost, Path: "/runs/{run}/rerun", Summary: "Run a chain again from a step", DefaultStatus: http.StatusCreated},
+		func(ctx context.Context, desk bot.Desk, in *rerunRequest) (*created, error) {
+			return create(desk.Rerun(ctx, in.Run, in.Body.Step))
+		})
+	file := map[string]*huma.Response{"200": {Description: "The file", Content: map[string]*huma.MediaType{
+		"text/markdown": {Schema: &huma.Schema{Type: huma.TypeString}}, "application/json": {Schema: schemaOf[bot.RunDetail](s)},
+	}}}
+	offer(s, huma.Operation{OperationID: "export-run", Method: http.MethodGet, Path: "/runs/{run}/export", Summary: "Export a run as one file", Responses: file},
+		func(ctx context.Context, desk bot.Desk, in *exportRequest) (*download, error) {
+			document, err := desk.Export(ctx, in.Run, in.Format)
+			disposition := mime.FormatMediaType("attachment", map[string]string{"filename": document.Name})
+			return &download{Type: mediaTypes[in.Format], Disposition: disposition, Body: []byte(document.Text)}, err
+		})
+}
+
+type editRequest struct {
+	Run  collab.RunID  `path:"run"`
+	Task board.EntryID `path:"task" doc:"The entry's id."`
+	Body bot.TaskEdit
+}
+
+func (s *server) offerBoards() {
+	offer(s, huma.Operation{OperationID: "read-board", Method: http.MethodGet, Path: "/runs/{run}/board", Summary: "Read a project's board"},
+		func(ctx context.Context, desk bot.Desk, in *onRun) (*body[bot.Board], error) {
+			return answer(desk.Board(ctx, in.Run))
+		})
+	offer(s, huma.Operation{OperationID: "edit-task", Method: http.MethodPatch, Path: "/runs/{run}/board/tasks/{task}", Summary: "Reword or reassign a task"},
+		func(ctx context.Context, desk bot.Desk, in *editRequest) (*body[bot.RunSummary], error) {
+			return answer(desk.EditTask(ctx, in.Run, in.Task, in.Body))
+		})
+}
+
+type decideRequest struct {
+	Run  collab.RunID  `path:"run"`
+	Gate collab.GateID `path:"gate"`
+	Body bot.Decision
+}
+
+type inbox struct {
+	Waiting []bot.Waiting `json:"waiting"`
+}
+
+func (s *server) offerGates() {
+	offer(s, huma.Operation{OperationID: "read-inbox", Method: http.MethodGet, Path: "/inbox", Summary: "List the open gates"},
+		func(ctx context.Context, desk bot.Desk, _ *struct{}) (*body[inbox], error) {
+			waiting, err := desk.Inbox(ctx)
+			return answer(inbox{waiting}, err)
+		})
+	offer(s, huma.Operation{OperationID: "decide-gate", Method: http.MethodPost, Path: "/runs/{run}/gates/{gate}", Summary: "Decide a gate"},
+		func(ctx context.Context, desk bot.Desk, in *decideRequest) (*body[bot.RunSummary], error) {
+			return answer(desk.Decide(ctx, in.Run, in.Gate, in.Body))
+		})
+}
+
+type usageRequest struct {
+	Days int `query:"days" minimum:"1" maximum:"366" default:"14"`
+}
+
+func (s *server) offerTeam() {
+	offer(s, huma.Operation{OperationID: "read-team", Method: http.MethodGet, Path: "/team", Summary: "List the agents, cards and chains"},
+		func(_ context.Context, desk bot.Desk, _ *struct{}) (*body[bot.Team], error) {
+			return answer(desk.Team(), nil)
+		})
+	offer(s, huma.Operation{OperationID: "read-usage", Method: http.MethodGet, Path: "/usage", Summary: "Sum the spending by day, agent and room"},
+		func(ctx context.Context, desk bot.Desk, in *usageRequest) (*body[bot.Usage], error) {
+			return answer(desk.Usage(ctx, in.Days))
+		})
+}
