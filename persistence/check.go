@@ -15,7 +15,7 @@ import (
 // Health is the state of a database that Convene can use.
 type Health struct {
 	New   bool // the first start will set it up
-	InUse bool // another process holds the SQLite file
+	InUse bool // another process holds the SQLite file, or is at work in PostgreSQL
 }
 
 // Check looks at a database without creating, migrating or holding it, so it
@@ -29,6 +29,10 @@ func Check(ctx context.Context, address string) (Health, error) {
 		return Health{}, err
 	}
 	health, err := b.checkSchema(ctx)
+	if err == nil && !health.New {
+		const anyAlive = "SELECT EXISTS (SELECT 1 FROM processes WHERE seen_at >= " + databaseNow + " - $1)"
+		err = b.pool.QueryRowContext(ctx, anyAlive, expiry.Nanoseconds()).Scan(&health.InUse)
+	}
 	return health, errors.Join(err, b.close())
 }
 

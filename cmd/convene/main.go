@@ -30,6 +30,7 @@ func main() {
 type app struct {
 	source config.Source
 	config config.Config
+	shell  shellFlags
 }
 
 func (a *app) commands() *cobra.Command {
@@ -49,6 +50,10 @@ func (a *app) commands() *cobra.Command {
 		a.initCommand(),
 		a.doctorCommand(),
 		a.checkCommand(),
+		a.collabCommand(),
+		a.chainCommand(),
+		a.debateCommand(),
+		a.runsCommand(),
 		a.evalCommand(),
 		&cobra.Command{Use: "serve", Short: "Connect to Slack, Discord or both", Args: noArgs, RunE: a.configured(a.serve)},
 		&cobra.Command{Use: "chat", Short: "Talk to the team in this terminal", Args: noArgs, RunE: a.configured(a.chat)},

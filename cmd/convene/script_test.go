@@ -26,6 +26,7 @@ import (
 //	serve               start a server, and set $LISTEN to its address
 //	interrupt ARG...    run convene, and send it SIGINT once it has called the model "stuck"
 //	revoke WHAT         take away a Slack scope, or Discord's intent, embeds or webhooks
+//	latest              set $RUN to the id of the run that the last command started
 //	calls COUNT         the model has been called that often
 //	expand FILE         replace the variables in a file
 //	private FILE        only its owner can read it
@@ -38,7 +39,7 @@ func TestScripts(t *testing.T) {
 	commands := map[string]func(*testscript.TestScript, bool, []string){}
 	for name, run := range map[string]func(*set, *testscript.TestScript, []string){
 		"exits": (*set).exits, "serve": (*set).serve, "interrupt": (*set).interrupt, "revoke": (*set).revoke,
-		"calls": (*set).calls, "expand": (*set).expand, "private": (*set).private,
+		"latest": (*set).latest, "calls": (*set).calls, "expand": (*set).expand, "private": (*set).private,
 	} {
 		commands[name] = func(ts *testscript.TestScript, negated bool, args []string) {
 			if negated {
@@ -76,7 +77,7 @@ func newSet(env *testscript.Env, program string) *set {
 		"GORACE=atexit_sleep_ms=0", "LISTEN=127.0.0.1:0",
 		"SLACK_URL="+s.slack.APIURL(), "BOT="+fakeslack.BotToken, "APP="+fakeslack.AppToken,
 		"DISCORD_URL="+s.discord.APIURL(), "DISCORD="+fakediscord.Token,
-		"MODEL_URL="+s.model.URL, "KEY="+fakemodel.Key,
+		"MODEL=echo", "MODEL_URL="+s.model.URL, "KEY="+fakemodel.Key,
 	)
 	return s
 }
@@ -127,7 +128,7 @@ func wantCode(ts *testscript.TestScript, want string, err error) {
 func (s *set) command(ts *testscript.TestScript, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(s.t.Context(), s.program, args...)
 	cmd.Dir = ts.MkAbs(".")
-	for _, name := range []string{"GORACE", "LISTEN", "MODEL_URL", "KEY"} {
+	for _, name := range []string{"GORACE", "LISTEN", "MODEL", "MODEL_URL", "KEY"} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	return cmd
@@ -181,6 +182,16 @@ func (s *set) revoke(_ *testscript.TestScript, args []string) {
 	default:
 		s.slack.Revoke(args[0])
 	}
+}
+
+var started = regexp.MustCompile(`Started the \w+ (\w+):`)
+
+func (*set) latest(ts *testscript.TestScript, _ []string) {
+	match := started.FindStringSubmatch(ts.ReadFile("stderr"))
+	if match == nil {
+		ts.Fatalf("no run was started")
+	}
+	ts.Setenv("RUN", match[1])
 }
 
 func (s *set) calls(ts *testscript.TestScript, args []string) {

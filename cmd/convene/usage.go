@@ -21,3 +21,7 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 	// It fails only for a flag that was never defined.
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
 }
+
+func exactArgs(n int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error { return misuse(cmd, cobra.ExactArgs(n)(cmd, args)) }
+}

@@ -34,6 +34,20 @@ func NewAsker(in io.Reader, out io.Writer) *Asker {
 	return a
 }
 
+// Person asks whoever started the program from a terminal, even if its input
+// or its errors are redirected. It is nil if both are, as in a script.
+func Person() *Asker {
+	if Is(os.Stdin) && Is(os.Stderr) {
+		return NewAsker(os.Stdin, os.Stderr)
+	}
+	if Is(os.Stdin) || Is(os.Stderr) {
+		if terminal, err := os.OpenFile("/dev/tty", os.O_RDWR, 0); err == nil {
+			return NewAsker(terminal, terminal)
+		}
+	}
+	return nil
+}
+
 // Is reports whether a file is a terminal.
 func Is(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
@@ -45,8 +59,24 @@ func (a *Asker) Ask(ctx context.Context, question string) (string, error) {
 	if a.terminal == nil || err != nil {
 		fmt.Fprintln(a.out)
 	}
-	return text, err
+	return strings.TrimSpace(text), err
 }
+
+// Passage is [Asker.Ask] for an answer of several lines.
+func (a *Asker) Passage(ctx context.Context, question string) (string, error) {
+	fmt.Fprintln(a.out, question, "(end with a line that holds only a dot)")
+	var passage strings.Builder
+	for {
+		line, err := a.await(ctx, a.readLine)
+		if err != nil || strings.TrimSpace(line) == "." {
+			return strings.TrimSpace(passage.String()), err
+		}
+		passage.WriteString(line)
+	}
+}
+
+// Say writes where the questions go.
+func (a *Asker) Say(text string) { fmt.Fprintln(a.out, Text(text)) }
 
 // Secret is [Asker.Ask] without an echo.
 func (a *Asker) Secret(ctx context.Context, question string) (string, error) {
@@ -69,7 +99,7 @@ func (a *Asker) Secret(ctx context.Context, question string) (string, error) {
 	if err != nil {
 		fmt.Fprint(a.out, "\r\n")
 	}
-	return text, err
+	return strings.TrimSpace(text), err
 }
 
 func (a *Asker) readLine() (string, error) {
@@ -86,7 +116,7 @@ func (a *Asker) await(ctx context.Context, read func() (string, error)) (string,
 		a.pending = make(chan answer, 1)
 		go func(to chan<- answer) {
 			text, err := read()
-			to <- answer{strings.TrimSpace(text), err}
+			to <- answer{text, err}
 		}(a.pending)
 	}
 	select {

@@ -1,0 +1,166 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/url"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/convene/convene/adapters/api"
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/cmd/convene/internal/exit"
+	"github.com/convene/convene/cmd/convene/internal/shell"
+	"github.com/convene/convene/cmd/convene/internal/tty"
+	"github.com/convene/convene/persistence"
+)
+
+// shellFlags are those of every command that deals with runs.
+type shellFlags struct {
+	json, noInput bool
+	server        string
+}
+
+func (a *app) addShellFlags(cmd *cobra.Command) {
+	flags := cmd.PersistentFlags()
+	flags.BoolVar(&a.shell.json, "json", false, "print JSON")
+	flags.BoolVar(&a.shell.noInput, "no-input", false, "leave a gate waiting, even on a terminal")
+	flags.StringVar(&a.shell.server, "server", "", "go through the server at this `URL` (default: web.listen, if a server holds the database)")
+}
+
+// need is what a command asks of this process when there is no server.
+type need int
+
+const (
+	clerical need = iota // only to read and write, so no model is called
+	working              // to have the agents work too
+)
+
+// inShell runs a command at the operator's desk, wherever that is.
+func (a *app) inShell(need need, act func(context.Context, shell.Shell, []string) error) func(*cobra.Command, []string) error {
+	return a.configured(func(cmd *cobra.Command, args []string) error {
+		ctx, log := cmd.Context(), newLog(cmd.ErrOrStderr(), slog.LevelError, a.config.Secrets())
+		at := func(desk shell.Desk) error {
+			sh := shell.Shell{Desk: desk, Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr(), JSON: a.shell.json, Flags: a.repeatedFlags()}
+			if need == working && !a.shell.noInput {
+				sh.Person = tty.Person()
+			}
+			return act(ctx, sh, args)
+		}
+		if a.shell.server != "" {
+			return a.atServer(need, at)
+		}
+		store, err := a.openAlone(ctx, log)
+		if errors.Is(err, persistence.ErrInUse) {
+			return a.atServer(need, at)
+		} else if err != nil {
+			return err
+		}
+		return errors.Join(a.here(ctx, need, store, log, at), store.Close())
+	})
+}
+
+// repeatedFlags lead a later command to the same runs and the same model.
+func (a *app) repeatedFlags() string {
+	var words []string
+	for _, flag := range [][2]string{{"--config", a.source.Path}, {"--model", a.source.Model}, {"--server", a.shell.server}} {
+		if flag[1] != "" {
+			words = append(words, flag[0], shell.Quote(flag[1]))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// openAlone does not join the servers that share a database, since this
+// process would be given their work and has no platform to post it on.
+func (a *app) openAlone(ctx context.Context, log *slog.Logger) (*persistence.Store, error) {
+	if strings.Contains(a.config.Database, "://") {
+		if health, err := persistence.Check(ctx, a.config.Database); err != nil {
+			return nil, err
+		} else if health.InUse {
+			return nil, persistence.ErrInUse
+		}
+	}
+	return persistence.Open(ctx, a.config.Database, log)
+}
+
+func (a *app) atServer(need need, at func(shell.Desk) error) error {
+	if need == working && a.source.Model != "" {
+		return exit.Usage.Errorf("a running server does the work with its own models, so leave out --model")
+	}
+	address := cmp.Or(a.shell.server, localURL(a.config.Web.Listen))
+	if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return exit.Usage.Errorf("--server: expected a URL that starts with http:// or https://")
+	} else if parsed.Port() == "0" {
+		return errors.New("another Convene is using the database, and web.listen does not say on which port; give --server")
+	}
+	token, err := operatorToken(a.config)
+	if err != nil {
+		return err
+	}
+	err = at(api.NewClient(address, token))
+	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" && a.shell.server == "" {
+		return fmt.Errorf("another Convene is using the database, but no server answers: wait for that command to end, or give --server (%w)", err)
+	}
+	return err
+}
+
+// localURL reaches a listener from the same computer.
+func localURL(listen string) string {
+	host, port, _ := net.SplitHostPort(listen) // the config has checked it
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(host, port)
+}
+
+// here has this process keep the desk. What is left undone resumes at the next start.
+func (a *app) here(ctx context.Context, need need, store *persistence.Store, log *slog.Logger, at func(shell.Desk) error) error {
+	options, err := a.botOptions(log)
+	if err != nil {
+		return err
+	}
+	defer closeToolsets(options.Toolsets)
+	started := doorbell{rung: make(chan struct{})}
+	options.Store, options.Platforms = store, []chat.Platform{started}
+	b, err := bot.New(options)
+	if err != nil {
+		return err
+	}
+	if need == clerical {
+		return at(b.Desk(bot.Operator))
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	ended := make(chan error, 1)
+	go func() { ended <- b.Run(ctx) }()
+	select {
+	case err := <-ended:
+		return cmp.Or(err, ctx.Err())
+	case <-started.rung:
+	}
+	err = at(b.Desk(bot.Operator))
+	stop()
+	return errors.Join(err, <-ended)
+}
+
+// doorbell is a platform with no rooms, so nothing is ever posted on it. A bot
+// runs its platforms once it takes work, and a run that began sooner would stall.
+type doorbell struct {
+	chat.Platform
+	rung chan struct{}
+}
+
+func (doorbell) Traits() chat.Traits { return chat.Traits{Name: "shell"} }
+
+func (d doorbell) Run(ctx context.Context, _ []chat.CommandSpec, _ chat.Handler) error {
+	close(d.rung)
+	<-ctx.Done()
+	return nil
+}

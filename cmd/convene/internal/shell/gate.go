@@ -1,0 +1,150 @@
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/cmd/convene/internal/tty"
+	"github.com/convene/convene/collab"
+)
+
+// later is the answer that leaves a gate open.
+const later = "later"
+
+// decide puts a gate to the person. It returns [io.EOF] if they leave it open.
+func (s Shell) decide(ctx context.Context, id collab.RunID, gate bot.Gate) error {
+	open, closed := context.WithCancel(ctx)
+	var watcher sync.WaitGroup
+	defer watcher.Wait()
+	defer closed()
+	watcher.Go(func() {
+		if s.closes(open, id, gate.ID) {
+			closed()
+		}
+	})
+
+	s.Person.Say("\n" + card(gate.Card) + "\n")
+	for {
+		decision, err := ask(open, s.Person, gate)
+		if err != nil && ctx.Err() == nil && open.Err() != nil {
+			s.Person.Say("That gate has been decided or replaced elsewhere.")
+			return nil
+		} else if err != nil {
+			return err
+		}
+		_, err = s.Desk.Decide(ctx, id, gate.ID, decision)
+		if _, refused := errors.AsType[bot.Refusal](err); !refused {
+			return err
+		}
+		s.Person.Say(err.Error())
+	}
+}
+
+// closes waits for a gate to close, and reports false if it cannot tell.
+func (s Shell) closes(ctx context.Context, id collab.RunID, gate collab.GateID) bool {
+	for {
+		run, err := s.Desk.Run(ctx, id)
+		if err == nil && !slices.ContainsFunc(run.Gates, func(g bot.Gate) bool { return g.ID == gate }) {
+			return true
+		}
+		if err != nil || s.awaitChange(ctx, family{run}) != nil {
+			return false
+		}
+	}
+}
+
+// ask has no default, so that a stray Enter decides nothing.
+func ask(ctx context.Context, person *tty.Asker, gate bot.Gate) (bot.Decision, error) {
+	choices := allowed(gate)
+	var menu strings.Builder
+	for i, choice := range choices {
+		fmt.Fprintf(&menu, "  %d  %s\n", i+1, tty.Line(choice.Label))
+	}
+	for {
+		answer, err := person.Ask(ctx, menu.String()+"Type a number, or "+later+" to leave it waiting:")
+		if err != nil {
+			return bot.Decision{}, err
+		} else if strings.EqualFold(answer, later) {
+			return bot.Decision{}, io.EOF
+		}
+		if number, _ := strconv.Atoi(answer); number >= 1 && number <= len(choices) {
+			if decision, filled, err := fillIn(ctx, person, choices[number-1]); filled || err != nil {
+				return decision, err
+			}
+		}
+	}
+}
+
+// fillIn asks for a choice's fields. Leaving a required one empty backs out.
+func fillIn(ctx context.Context, person *tty.Asker, choice bot.GateChoice) (_ bot.Decision, filled bool, _ error) {
+	decision := bot.Decision{Choice: choice.Choice, Target: choice.Target}
+	for _, field := range choice.Fields {
+		read, question := person.Ask, dotted(field.Label, strings.Join(field.Choices, ", "))+":"
+		if field.Long {
+			read = person.Passage
+		}
+		answer, err := read(ctx, question)
+		switch {
+		case err != nil || answer == "" && !field.Optional:
+			return decision, false, err
+		case field.Name == "target":
+			decision.Target = answer
+		default:
+			decision.Text = answer
+		}
+	}
+	return decision, true, nil
+}
+
+func allowed(gate bot.Gate) []bot.GateChoice {
+	return slices.DeleteFunc(slices.Clone(gate.Choices), func(c bot.GateChoice) bool { return !c.Allowed })
+}
+
+// card is all that a gate shows, since a decision is about all of it.
+func card(c bot.Card) string {
+	parts := []string{c.Title, c.Text}
+	for _, section := range c.Sections {
+		parts = append(parts, section.Title+"\n"+section.Text)
+	}
+	for _, file := range c.Files {
+		parts = append(parts, file.Name+"\n"+file.Text)
+	}
+	parts = slices.DeleteFunc(append(parts, c.Footer), func(part string) bool { return part == "" })
+	return tty.Text(strings.Join(parts, "\n\n"))
+}
+
+// describeGates gives the command for each choice at a run's open gates.
+func (s Shell) describeGates(out io.Writer, run bot.RunDetail, withCards bool) {
+	for _, gate := range run.Gates {
+		if withCards || !gate.MayDecide {
+			fmt.Fprintf(out, "\n%s\n", card(gate.Card))
+		}
+		if !gate.MayDecide {
+			fmt.Fprintf(out, "\nSomeone else decides this gate. Afterwards:\n  %s\n", s.command("resume", run.ID))
+			continue
+		}
+		fmt.Fprintln(out, "\nTo go on, run one of these:")
+		for _, choice := range allowed(gate) {
+			words := []string{string(choice.Choice), "--gate", strconv.Itoa(int(gate.ID))}
+			if choice.Target != "" {
+				words = append(words, "--target", Quote(choice.Target))
+			}
+			for _, field := range choice.Fields {
+				if !field.Optional {
+					words = append(words, "--"+field.Name, strings.ToUpper(field.Name))
+				}
+			}
+			if choice.Target != "" {
+				fmt.Fprintf(out, "  # %s\n", tty.Line(choice.Label))
+			}
+			fmt.Fprintf(out, "  %s\n", tty.Text(s.command("decide", run.ID, words...)))
+		}
+	}
+}

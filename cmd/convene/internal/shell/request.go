@@ -1,0 +1,96 @@
+package shell
+
+import (
+	"context"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/cmd/convene/internal/exit"
+	"github.com/convene/convene/internal/yamlfile"
+)
+
+// Stdin stands for standard input among a command's arguments.
+const Stdin = "-"
+
+const maxInput = 512 << 10
+
+// Flag is one of a chat command's flags.
+type Flag struct{ Name, Value string }
+
+// Request is what a person would type after a command in chat.
+type Request struct {
+	Chain string // a chain's name or steps, if it is one to run
+	Words []string
+	Piped string // in the place of [Stdin] among the words, or else after them
+	Flags []Flag
+}
+
+// Text writes the request out for the parser that chat uses.
+func (r Request) Text() string {
+	at := slices.Index(r.Words, Stdin)
+	if at < 0 {
+		at = len(r.Words)
+	}
+	parts := []string{strings.Join(r.Words[:at], " "), shield(r.Piped), strings.Join(r.Words[min(at+1, len(r.Words)):], " ")}
+	text := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+	if r.Chain != "" {
+		text = r.Chain + ": " + text
+	}
+	for _, flag := range r.Flags {
+		// On a line of its own, since a code fence must end its line.
+		text += "\n--" + flag.Name + " " + quoteValue(flag.Value)
+	}
+	return text
+}
+
+var flagLike = regexp.MustCompile(`(^|\s)(--|—|–)[A-Za-z]`)
+
+// shield fences a text in which something could be taken for a flag, so that a
+// document cannot set a debate's budget.
+func shield(text string) string {
+	if !flagLike.MatchString(text) {
+		return text
+	}
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + "\n" + text + "\n" + fence
+}
+
+// quoteValue puts back the quotes that the shell took off.
+func quoteValue(value string) string {
+	if strings.HasPrefix(value, `"`) {
+		return value
+	}
+	return `"` + value + `"`
+}
+
+// ReadInput reads piped text to its end, or until ctx's.
+func ReadInput(ctx context.Context, in io.Reader) (string, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = io.ReadAll(io.LimitReader(in, maxInput+1))
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case err := <-done:
+		if err != nil {
+			return "", err
+		}
+	}
+	if len(data) > maxInput {
+		return "", exit.Usage.Errorf("the input is over %d KiB; put a long document in a knowledge folder", maxInput>>10)
+	}
+	text, err := yamlfile.Text(data)
+	if err != nil {
+		return "", exit.Usage.Errorf("the input is not text; pipe in UTF-8")
+	}
+	return strings.TrimRight(text, " \t\n"), nil
+}

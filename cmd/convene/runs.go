@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/cmd/convene/internal/shell"
+	"github.com/convene/convene/collab"
+)
+
+func (a *app) runsCommand() *cobra.Command {
+	runs := a.listCommand("runs", "List runs, and show, export, decide, resume or stop one")
+	a.addShellFlags(runs)
+	runs.AddCommand(
+		a.listCommand("list", "List runs, newest first"),
+		a.onRun("show", "Show a run's trail, and its result or open gates", clerical, shell.Shell.Show),
+		a.onRun("export", "Print a whole run as Markdown or JSON", clerical, shell.Shell.Export),
+		a.onRun("stop", "End a run", clerical, shell.Shell.Stop),
+		a.onRun("resume", "Follow a run from where it stands, and print its result", working, shell.Shell.Resume),
+		a.decideCommand(),
+	)
+	return runs
+}
+
+func (a *app) listCommand(use, short string) *cobra.Command {
+	var filter bot.RunFilter
+	command := &cobra.Command{
+		Use: use, Short: short, Args: noArgs,
+		PreRunE: func(cmd *cobra.Command, _ []string) error {
+			if filter.Limit < 1 {
+				return misuse(cmd, errors.New("--limit must be at least 1"))
+			}
+			return nil
+		},
+		RunE: a.inShell(clerical, func(ctx context.Context, sh shell.Shell, _ []string) error {
+			if filter.Status == "waiting" {
+				filter.Status, filter.Waiting = "", true
+			}
+			return sh.List(ctx, filter)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar((*string)(&filter.Kind), "kind", "", "project, chain or debate")
+	flags.StringVar((*string)(&filter.Status), "status", "", "active, waiting, done, rejected, stopped or failed")
+	flags.StringVar(&filter.Room, "room", "", "a `channel` such as slack:C123, or a platform")
+	flags.StringVar(&filter.Search, "search", "", "`words` in the title")
+	flags.IntVar(&filter.Limit, "limit", 20, "the most runs to list")
+	complete(command, "kind", "project", "chain", "debate")
+	complete(command, "status", "active", "waiting", "done", "rejected", "stopped", "failed")
+	return command
+}
+
+func (a *app) onRun(verb, short string, need need, act func(shell.Shell, context.Context, collab.RunID) error) *cobra.Command {
+	return &cobra.Command{
+		Use: verb + " RUN", Short: short, Args: exactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.inShell(need, func(ctx context.Context, sh shell.Shell, args []string) error {
+			return act(sh, ctx, collab.RunID(args[0]))
+		}),
+	}
+}
+
+func (a *app) decideCommand() *cobra.Command {
+	var (
+		gate     collab.GateID
+		decision bot.Decision
+	)
+	command := &cobra.Command{
+		Use: "decide RUN CHOICE", Short: "Answer a run's gate, and follow the run", Args: exactArgs(2),
+		Long:              "Answers a gate, and follows the run. convene runs show RUN gives the command for each choice.",
+		ValidArgsFunction: cobra.NoFileCompletions,
+		PreRunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if decision.Text == shell.Stdin {
+				decision.Text, err = shell.ReadInput(cmd.Context(), cmd.InOrStdin())
+			}
+			return err
+		},
+		RunE: a.inShell(working, func(ctx context.Context, sh shell.Shell, args []string) error {
+			decision.Choice = collab.Choice(strings.ToLower(args[1]))
+			return sh.Decide(ctx, collab.RunID(args[0]), gate, decision)
+		}),
+	}
+	flags := command.Flags()
+	flags.IntVar((*int)(&gate), "gate", 0, "the gate's `number`, so that the decision counts only for what you saw")
+	flags.StringVar(&decision.Text, "text", "", "the changes to ask for, or the edited draft; - reads standard input")
+	flags.StringVar(&decision.Target, "target", "", "what the choice applies to, such as an option to pick")
+	return command
+}
