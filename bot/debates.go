@@ -89,7 +89,7 @@ func (r *request) interject(thread persistence.Thread) (handled bool, err error)
 	}
 	for _, run := range runs {
 		// A verdict can wait for days, and must not swallow a whole direct conversation.
-		if len(run.Gates) > 0 && r.Direct && r.Place.Thread == "" {
+		if _, waits := run.GateOn(debate.Undecided, ""); waits && r.Direct && r.Place.Thread == "" {
 			continue
 		}
 		if err := r.runner.Apply(r.tx, run.ID, debate.Interject{By: r.who.Person, Text: r.text}); err != nil {

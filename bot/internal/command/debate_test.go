@@ -21,6 +21,7 @@ func TestDebateFlags(t *testing.T) {
 		`debate X --side Ada=A --side "Ben=Move out" --advocate PM`: {
 			Topic: "X", Sides: []command.Side{{Agent: "Ada", Option: "A"}, {Agent: "Ben", Option: "Move out"}}, Advocate: "PM",
 		},
+		"debate X --with Ada,Ben --side Ben=Move out": {Topic: "X", With: []string{"Ada", "Ben"}, Sides: []command.Side{{Agent: "Ben", Option: "Move out"}}},
 		"debate X --description Ask @Ben, who knows. --min-rounds 3 --order Free --seed 9": {
 			Topic: "X", Settings: debate.Settings{Description: "Ask @Ben, who knows.", MinRounds: 3, Order: debate.Free, Seed: 9},
 		},

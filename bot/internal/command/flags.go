@@ -98,12 +98,15 @@ func closesQuote(value string) bool {
 	return strings.Count(value, `"`)%2 == 1 || strings.Count(value, "”") > strings.Count(value, "“") && unquote(value) == value
 }
 
+// pair opens an item such as Ada=Build it, which is no prose even by itself.
+var pair = regexp.MustCompile(`^\S+[=＝]`)
+
 func isValue(value string, phrases bool) bool {
 	if unquote(value) != value {
 		return true
 	}
 	items := strings.FieldsFunc(value, isComma)
-	if phrases && len(items) > 1 {
+	if phrases && (len(items) > 1 || pair.MatchString(value)) {
 		return true
 	}
 	return !slices.ContainsFunc(items, func(item string) bool {
