@@ -138,3 +138,15 @@ func TestTheResultIsThatOfTheLastStepsToApply(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestADebateWithNoQuestionFailsItsStep(t *testing.T) {
+	w := newWorld(t, prepare(t,
+		chain.Step{ID: "a", Agent: "Writer", Fields: map[string]chain.Field{"question": {}}},
+		chain.Step{Debate: &chain.Debate{}, Instruction: "{{a.question}}", OnError: "retry, stop"},
+		chain.Step{Agent: "Editor", Needs: []string{"a"}},
+	))
+	w.apply(collab.Begin{})
+	if w.answer(`{"question": ""}`); w.run.Status != collab.Failed || len(w.run.Turns)+len(w.run.Children) > 0 {
+		t.Errorf("the run is %+v", w.run)
+	}
+}

@@ -1,7 +1,6 @@
 package chain
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -106,7 +105,10 @@ func (d Debate) fields() map[string]Field {
 func (c *Chain) startDebate(s *collab.Step, i int) {
 	step := c.Plan.Steps[i]
 	c.Progress[i].State, c.Progress[i].Since = Running, s.Now
-	question := cmp.Or(c.Instruction(s, i, func(_, text string) string { return text }), s.Output(c.Request).Text)
+	question := s.Output(c.Request).Text
+	if step.Instruction != "" {
+		question = c.Instruction(s, i, func(_, text string) string { return text })
+	}
 	seating := c.Plan.Debates[step.ID]
 	seating.Settings.Description = c.background(s, i, question)
 	flow, err := debate.New(question, step.Debate.Options, seating.Speakers, seating.Settings)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/chain"
+	"github.com/convene/convene/collab/debate"
 )
 
 // graph is a random workflow, with the test's own account of its order.
@@ -21,6 +22,7 @@ type graph struct {
 func drawGraph(t *rapid.T, bare bool) graph {
 	g := graph{before: map[string][]string{}}
 	var writers []string
+	passed := map[string]string{} // a condition on each writer
 	sometimes := func(what string) bool { return !bare && rapid.IntRange(0, 2).Draw(t, what) == 0 }
 	for i := range rapid.IntRange(1, 8).Draw(t, "steps") {
 		step := chain.Step{ID: fmt.Sprint("s", i), Needs: []string{}}
@@ -38,20 +40,25 @@ func drawGraph(t *rapid.T, bare bool) graph {
 		}
 		earlier := slices.DeleteFunc(slices.Clone(writers), func(id string) bool { return !slices.Contains(g.before[step.ID], id) })
 		if len(earlier) > 0 && sometimes("when") {
-			step.When = fmt.Sprintf(rapid.SampledFrom([]string{"%s.ok", "!%s.ok", "int(%s.output) > 0"}).Draw(t, "condition"), rapid.SampledFrom(earlier).Draw(t, "of"))
+			of := rapid.SampledFrom(earlier).Draw(t, "of")
+			step.When = rapid.SampledFrom([]string{passed[of], "!(" + passed[of] + ")", "int(" + of + ".output) > 0"}).Draw(t, "condition")
 		}
 		switch {
 		case step.Pause:
 		case i > 0 && sometimes("approval") && sometimes("really"):
 			step.Approval = &chain.Approval{}
 		default:
-			step.Agent, step.Fields = "Writer", map[string]chain.Field{"ok": {Type: chain.Boolean}}
+			if sometimes("debate") {
+				step.Debate, passed[step.ID] = &chain.Debate{}, step.ID+`.decision == "Yes"`
+			} else {
+				step.Agent, step.Fields, passed[step.ID] = "Writer", map[string]chain.Field{"ok": {Type: chain.Boolean}}, step.ID+".ok"
+			}
 			remedies := []chain.Remedies{"", "retry 2", "retry, skip", "skip", "stop"}
 			for _, id := range earlier {
 				remedies = append(remedies, chain.Remedies("rollback "+id))
 			}
 			if sometimes("loop") {
-				step.Loop = &chain.Loop{BackTo: rapid.SampledFrom(append(earlier, step.ID)).Draw(t, "to"), Until: step.ID + ".ok", Max: 2}
+				step.Loop = &chain.Loop{BackTo: rapid.SampledFrom(append(earlier, step.ID)).Draw(t, "to"), Until: passed[step.ID], Max: 2}
 			}
 			step.OnError, writers = rapid.SampledFrom(remedies).Draw(t, "on error"), append(writers, step.ID)
 		}
@@ -99,13 +106,28 @@ func (a *audit) do(action collab.Action) {
 		case collab.Told:
 			a.told(e.Note)
 		case collab.TurnStarted:
-			if a.answered[e.Subject] {
-				a.t.Fatalf("%s ran twice in one iteration", e.Subject)
+			a.started(e.Subject)
+		case collab.Spawned:
+			if i := slices.IndexFunc(a.run.Children, func(c collab.Child) bool { return c.Run == e.Run.ID }); i >= 0 {
+				a.started(a.run.Children[i].Subject)
 			}
-			a.given[e.Subject] = a.inputs(e.Subject)
 		}
 	}
 	a.verify()
+}
+
+func (a *audit) started(id string) {
+	if a.answered[id] {
+		a.t.Fatalf("%s ran twice in one iteration", id)
+	}
+	a.given[id] = a.inputs(id)
+}
+
+// endDebate ends a child run as one of the verdicts does.
+func (a *audit) endDebate(child collab.Child, verdict collab.EndChild) {
+	_, outcome := debate.ReadResult(verdict.Result)
+	a.answered[child.Subject], verdict.Run = outcome.Ballots > 0, child.Run
+	a.do(verdict)
 }
 
 func (a *audit) told(note collab.Note) {
@@ -133,6 +155,9 @@ func (a *audit) verify() {
 	}
 	for _, gate := range a.run.Gates {
 		busy = append(busy, gate.Subject)
+	}
+	for _, child := range a.run.Children {
+		busy = append(busy, child.Subject)
 	}
 	if a.run.Over() != (len(busy) == 0) {
 		a.t.Fatalf("the run is %s, and busy with %v", a.run.Status, busy)
@@ -169,17 +194,26 @@ func (a *audit) decide(gate collab.Gate, choice collab.Choice) {
 var (
 	good     = collab.Outcome{Text: `{"ok": true}`}
 	outcomes = []collab.Outcome{good, {Text: `{"ok": false}`}, {Text: "no fields"}, {Text: " "}, {Failure: &collab.Failure{Cause: collab.ModelFailed}}}
+	verdicts = []collab.EndChild{
+		{Status: collab.Done, Result: "Agreed.\n" + `{"decision": "Yes", "ballots": 2}`},
+		{Status: collab.Done, Result: "Tied.\n" + `{"ballots": 2}`},
+		{Status: collab.Done, Result: "No votes.\n{}"},
+		{Status: collab.Stopped},
+	}
 )
 
 // wander has models and people do anything, in any order.
 func (a *audit) wander(t *rapid.T) {
 	for moves := rapid.IntRange(0, 40).Draw(t, "moves"); moves > 0 && !a.run.Over(); moves-- {
-		turns := len(a.run.Turns)
-		if pick := rapid.IntRange(0, turns+len(a.run.Gates)-1).Draw(t, "next"); pick < turns {
+		turns, gates := len(a.run.Turns), len(a.run.Gates)
+		switch pick := rapid.IntRange(0, turns+gates+len(a.run.Children)-1).Draw(t, "next"); {
+		case pick < turns:
 			a.do(collab.EndTurn{Turn: a.run.Turns[pick].TurnRef, Outcome: rapid.SampledFrom(outcomes).Draw(t, "outcome")})
-		} else {
+		case pick < turns+gates:
 			gate := a.run.Gates[pick-turns]
 			a.decide(gate, rapid.SampledFrom(gate.Choices).Draw(t, "choice"))
+		default:
+			a.endDebate(a.run.Children[pick-turns-gates], rapid.SampledFrom(verdicts).Draw(t, "verdict"))
 		}
 	}
 }
@@ -202,14 +236,16 @@ func TestEveryRunEndsOrWaitsForAPerson(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a := begin(t, drawGraph(t, false))
 		a.wander(t)
-		always := rapid.SampledFrom(outcomes).Draw(t, "always")
+		always, verdict := rapid.SampledFrom(outcomes).Draw(t, "always"), rapid.SampledFrom(verdicts).Draw(t, "verdict")
 		for moves := 0; !a.run.Over(); moves++ {
 			switch {
 			case moves > 5000:
 				t.Fatalf("the run goes on for ever")
 			case len(a.run.Turns) > 0:
 				a.do(collab.EndTurn{Turn: a.run.Turns[0].TurnRef, Outcome: always})
-			case a.run.Gates[0].Purpose == collab.Trouble:
+			case len(a.run.Children) > 0:
+				a.endDebate(a.run.Children[0], verdict)
+			case a.run.Gates[0].Offers(collab.Retry):
 				a.decide(a.run.Gates[0], collab.Skip)
 			default:
 				a.decide(a.run.Gates[0], a.run.Gates[0].Choices[0])

@@ -9,6 +9,7 @@ import (
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/board"
 	"github.com/convene/convene/collab/chain"
+	"github.com/convene/convene/collab/debate"
 	"github.com/convene/convene/internal/seeded"
 )
 
@@ -38,8 +39,12 @@ func prepare(t fataler, steps ...chain.Step) *chain.Chain {
 	if problems := d.Check(agents); len(problems) > 0 {
 		t.Fatalf("%+v", problems)
 	}
-	c, err := chain.New(chain.Plan{Definition: d}, "a request", nil)
-	if err != nil {
+	plan := chain.Plan{Definition: d}
+	seatErr := plan.Seat(func(_, _ []string) ([]debate.Speaker, error) {
+		return []debate.Speaker{{Name: agents[0]}, {Name: agents[1]}}, nil
+	}, debate.Settings{})
+	c, err := chain.New(plan, "a request", nil)
+	if err := errors.Join(seatErr, err); err != nil {
 		t.Fatalf("%v", err)
 	}
 	return c
