@@ -116,6 +116,7 @@ func (c *Chain) startDebate(s *collab.Step, i int) {
 		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: NoQuestion})
 		return
 	}
+	flow.Structured = true
 	s.Spawn(step.ID, titleOf(question), flow)
 }
 

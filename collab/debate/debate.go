@@ -35,6 +35,9 @@ type Debate struct {
 	Speakers    []Speaker `json:"speakers"`
 	Settings    Settings  `json:"settings"`
 
+	// Structured is for a parent run that takes the result apart with [ReadResult].
+	Structured bool `json:"structured,omitempty"`
+
 	Round     int `json:"round"`
 	LastRound int `json:"last_round"` // the setting, until a person asks for another
 	Allowance int `json:"allowance"`  // the budget, likewise
@@ -173,7 +176,7 @@ func (d *Debate) conclude(s *collab.Step, ending Ending) {
 	if waits {
 		s.Open(collab.Gate{Purpose: Undecided, Choices: append(choices, collab.Halt)})
 	} else {
-		s.Finish(d.Record(s.Run, s).result())
+		s.Finish(d.result(s))
 	}
 }
 
@@ -195,7 +198,7 @@ func (d *Debate) Decided(s *collab.Step, _ collab.Gate, decision collab.Decision
 	d.Choices = append(d.Choices, choice)
 	s.Audit(choice.By, "choose", choice.Option)
 	s.Tell(Picked{choice})
-	s.Finish(d.Record(s.Run, s).result())
+	s.Finish(d.result(s))
 	return nil
 }
 

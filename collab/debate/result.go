@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/convene/convene/collab"
 )
 
 // Outcome is how a debate ended, in values that a parent run can branch on.
@@ -14,15 +16,20 @@ type Outcome struct {
 	Ballots  int    `json:"ballots"` // the speakers who voted in the end
 }
 
-// result is what a debate hands back: its summary, and its outcome as a last line of JSON.
-func (r Record) result() string {
+// result is what a debate hands back: its summary and, if it is structured, its
+// outcome as a last line of JSON.
+func (d *Debate) result(s *collab.Step) string {
+	r := d.Record(s.Run, s)
+	if !d.Structured {
+		return r.Summary()
+	}
 	leader, _ := r.Final.Leader()
 	outcome := Outcome{Decision: r.Decision, Leader: leader.Option, Level: r.Level, Ballots: r.Final.Speakers - len(r.Final.Abstained)}
 	line, _ := json.Marshal(outcome) // it holds only strings and a count
 	return r.Summary() + "\n" + string(line)
 }
 
-// ReadResult takes apart what a child debate hands back. No speaker's words can
+// ReadResult takes apart what a structured debate hands back. No speaker's words can
 // pass for the outcome, which is always the last line.
 func ReadResult(result string) (summary string, outcome Outcome) {
 	end := strings.LastIndexByte(result, '\n')
