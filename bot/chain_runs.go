@@ -114,6 +114,7 @@ func (r *request) rerun(c chainRun, from int) error {
 	if err := cmp.Or(c.records.Err(), err, r.staffed(c.chain.Plan)); err != nil {
 		return err
 	}
+	again.KeepFilesOf(c.Run)
 	return r.launch(c.Title, again)
 }
 

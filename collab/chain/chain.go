@@ -55,7 +55,8 @@ type Chain struct {
 	Progress []Progress        `json:"progress"` // one for each of the plan's steps
 	RerunOf  collab.RunID      `json:"rerun_of,omitempty"`
 
-	unsaved []unsaved
+	unsaved  []unsaved
+	attached []string // for Start to give to the run
 }
 
 // unsaved is text that a chain begins with, which only Start can keep.
@@ -133,6 +134,13 @@ func (c *Chain) Rerun(id collab.RunID, records collab.Records, from int) (*Chain
 	return again, nil
 }
 
+// KeepFilesOf has a chain that is yet to start read the files that a run was given.
+func (c *Chain) KeepFilesOf(run *collab.Run) {
+	if c.attached = slices.Clone(run.Attached); run.Asked != "" {
+		c.attached = slices.Insert(c.attached, 0, run.Asked)
+	}
+}
+
 // Kind implements [collab.Flow].
 func (*Chain) Kind() collab.Kind { return Kind }
 
@@ -141,7 +149,8 @@ func (c *Chain) Start(s *collab.Step) {
 	for _, text := range c.unsaved {
 		*text.as = s.Keep(text.Author, text.Text)
 	}
-	c.unsaved = nil
+	s.Run.Attached = append(s.Run.Attached, c.attached...)
+	c.unsaved, c.attached = nil, nil
 	c.advance(s)
 }
 
