@@ -22,9 +22,10 @@ type ChainStep struct {
 	ID       string   `json:"id"`
 	Label    string   `json:"label"`
 	Needs    []string `json:"needs,omitempty" doc:"The ids of the steps that lead to it."`
-	Agent    string   `json:"agent,omitempty" doc:"Empty for a pause or an approval."`
+	Agent    string   `json:"agent,omitempty" doc:"Empty for a pause, an approval or a debate."`
 	Pause    bool     `json:"pause,omitempty"`
 	Approval bool     `json:"approval,omitempty"`
+	Debate   bool     `json:"debate,omitempty"`
 	When     string   `json:"when,omitempty" doc:"Its condition."`
 	LoopsTo  string   `json:"loops_to,omitempty" doc:"The step that it can send the work back to."`
 
@@ -50,7 +51,7 @@ func (d Desk) chainOf(scene view.Scene, c *chain.Chain) *ChainRun {
 	for i, step := range c.Plan.Steps {
 		p := c.Progress[i]
 		node := ChainStep{
-			ID: step.ID, Needs: step.Needs, Agent: step.Agent, Pause: step.Pause, Approval: step.Approval != nil, When: step.When,
+			ID: step.ID, Needs: step.Needs, Agent: step.Agent, Pause: step.Pause, Approval: step.Approval != nil, Debate: step.Debate != nil, When: step.When,
 			Round: p.Round, Since: p.Since, Seconds: p.Took.Seconds(), Output: text(p.Output), Fields: text(p.Values),
 			Editor: p.Editor, Reused: p.Reused, CanRerun: c.CanRerun(i),
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/convene/convene/bot/internal/turn"
@@ -20,7 +21,7 @@ type RunDetail struct {
 	Change    int            `json:"change" doc:"The number of its latest change, to follow it from."`
 	MayManage bool           `json:"may_manage" doc:"It is active, and the caller may stop it and edit its tasks."`
 	Gates     []Gate         `json:"gates,omitempty"`
-	Children  []collab.RunID `json:"children,omitempty" doc:"The runs that it awaits."`
+	Children  []collab.RunID `json:"children,omitempty" doc:"The runs that it has started, such as a step's debate, oldest first."`
 	Result    string         `json:"result,omitempty" doc:"In Markdown: a project's report, a finished chain's last outputs, or a debate's verdict."`
 
 	Project *Project       `json:"project,omitempty"`
@@ -69,8 +70,8 @@ func (d Desk) Run(ctx context.Context, id collab.RunID) (RunDetail, error) {
 	for _, gate := range run.Gates {
 		detail.Gates = append(detail.Gates, d.gate(scene, gate))
 	}
-	for _, child := range run.Children {
-		detail.Children = append(detail.Children, child.Run)
+	if detail.Children, err = childrenOf(read, run); err != nil {
+		return RunDetail{}, err
 	}
 	switch flow := run.Flow.(type) {
 	case *project.Project:
@@ -82,6 +83,18 @@ func (d Desk) Run(ctx context.Context, id collab.RunID) (RunDetail, error) {
 	}
 	err = cmp.Or(records.Err(), detail.readTrail(read))
 	return detail, err
+}
+
+// childrenOf includes those that have ended, which the run itself forgets. A
+// child's id starts with its parent's.
+func childrenOf(read persistence.Reader, parent *collab.Run) (children []collab.RunID, _ error) {
+	runs, err := read.Runs(persistence.RunQuery{Thread: parent.Thread, Search: string(parent.ID) + "-"})
+	for _, run := range slices.Backward(runs) {
+		if run.Parent == parent.ID {
+			children = append(children, run.ID)
+		}
+	}
+	return children, err
 }
 
 func (r *RunDetail) readTrail(read persistence.Reader) (err error) {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -113,6 +115,21 @@ func TestDebateHasItsRecordAndVerdict(t *testing.T) {
 	}
 	o.has(run.Result, "Round limit reached", "operator")
 	o.has(o.ask(operator, "GET "+at(run.ID)+"/export", "", http.StatusOK).body, "Tabs or spaces?", "choose")
+}
+
+func TestAWorkflowLeadsToItsDebate(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "weigh.yaml"), []byte("steps: [{debate: {options: [Tabs, Spaces], rounds: 1}}]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	o := newOffice(t, withoutSlack, func(options *bot.Options) { options.Workflows = folder })
+	run := o.settled(operator, o.start(operator, "chain", "weigh: Tabs or spaces?"))
+	if run.Status != collab.Done || !run.Chain.Steps[0].Debate || len(run.Children) != 1 {
+		t.Fatalf("got %+v", run)
+	}
+	if child := o.settled(operator, run.Children[0]); child.Parent != run.ID || child.Debate.Topic != "Tabs or spaces?" {
+		t.Errorf("got %+v", child)
+	}
 }
 
 func TestOneKeyStartsOneRun(t *testing.T) {

@@ -62,7 +62,7 @@ func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 	log.Info("serving", "web", address.String(), "model", options.Model.Name)
 	if len(chats) == 0 {
 		log.Warn("no platform is on: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or DISCORD_TOKEN, or use the console")
-		fmt.Fprintf(cmd.OutOrStdout(), "\nOpen the console. This link signs you in, and works for an hour:\n\n  http://%s%s\n\n", browsable(address), guard.Link(operator))
+		cmd.PrintErrf("\nOpen the console. This link signs you in, and works for an hour:\n\n  http://%s%s\n\n", browsable(address), guard.Link(operator))
 	}
 	return b.Run(ctx)
 }
