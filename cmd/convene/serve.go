@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,7 +45,7 @@ func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return err
 	}
-	options.Platforms, options.Tokens, options.Drain = append(console.platforms, chats...), append(options.Tokens, operator), drain
+	options.Platforms, options.Tokens, options.Drain = slices.Concat(console.platforms, chats), append(options.Tokens, operator), drain
 	b, err := bot.New(options)
 	if err != nil {
 		return err
