@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/convene/convene/bot/internal/command"
@@ -45,16 +44,13 @@ func (r *request) showBoard(cmd command.Board) error {
 	return r.announce(snapshot)
 }
 
-// planVersions lists the public versions of a project's plan and report whose
-// words differ from the one before.
 func (r *request) planVersions(id collab.RunID) (*collab.Run, board.Board, error) {
 	run, err := r.projectAt(id)
 	if err != nil {
 		return nil, nil, err
 	}
 	records := r.tx.Records(run.ID)
-	versions := records.Versions(records.Board().Public(board.Plan)).Public(board.Plan)
-	versions = slices.CompactFunc(versions, func(a, b board.Entry) bool { return a.Title == b.Title && a.Content == b.Content })
+	versions := records.Plans(records.Board())
 	if err = records.Err(); err == nil && len(versions) == 0 {
 		err = collab.Refusal{Reason: noPlan, Name: string(run.ID)}
 	}

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"time"
 
@@ -73,9 +72,8 @@ type PlanVersion struct {
 func projectOf(run *collab.Run, p *project.Project, records *persistence.Records) *Project {
 	entries := records.BoardAt(run.BoardRev)
 	shown := &Project{Goal: p.Goal, Card: p.Card.Name, Phase: p.Phase, Team: p.Team, Members: p.Team.Members(), Board: boardOf(run, entries)}
-	versions := records.Versions(entries.Public(board.Plan)).Public(board.Plan)
 	var before board.Entry
-	for i, version := range slices.CompactFunc(versions, func(a, b board.Entry) bool { return a.Title == b.Title && a.Content == b.Content }) {
+	for i, version := range records.Plans(entries) {
 		shown.Plans = append(shown.Plans, PlanVersion{
 			Number: i + 1, Title: version.Title, Content: version.Content, Editor: version.Editor, At: version.At, Diff: view.EntryDiff(before, version),
 		})

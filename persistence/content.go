@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"gorm.io/gorm"
 
@@ -54,6 +55,13 @@ func (r *Records) Versions(of board.Board) board.Board {
 		ids[i] = entry.ID
 	}
 	return r.entries(r.db.Where("entry IN ?", ids).Order("rev"))
+}
+
+// Plans returns the public versions of a board's plan and report whose words
+// differ from the one before, oldest first.
+func (r *Records) Plans(b board.Board) board.Board {
+	versions := r.Versions(b.Public(board.Plan)).Public(board.Plan)
+	return slices.CompactFunc(versions, func(a, b board.Entry) bool { return a.Title == b.Title && a.Content == b.Content })
 }
 
 // Output implements [collab.Records].

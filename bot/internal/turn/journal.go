@@ -85,12 +85,14 @@ func (j journal) messages(opening []agent.Message) []agent.Message {
 func (j journal) pending() (agent.ToolCall, bool) {
 	done := 0
 	for _, e := range slices.Backward(j) {
-		if e.Result != nil {
+		switch {
+		case e.Result != nil:
 			done++
-		} else if e.Answer != nil && done < len(e.Answer.Calls) {
+		case e.Answer == nil:
+		case done < len(e.Answer.Calls):
 			return e.Answer.Calls[done], true
-		} else if e.Answer != nil {
-			break
+		default:
+			return agent.ToolCall{}, false
 		}
 	}
 	return agent.ToolCall{}, false

@@ -81,11 +81,12 @@ func (v projectView) doings() []string {
 		rows = append(rows, "⏳ "+v.Fill("project.debating", args{"Title": Literal(clip(child.Subject, 80))}))
 	}
 	for _, gate := range v.Run.Gates {
-		if gate.Purpose == project.PhaseGate {
+		switch {
+		case gate.Purpose == project.PhaseGate:
 			rows = append(rows, "✋ "+v.Say("project.waiting"))
-		} else if gate.Purpose.Holds() {
+		case gate.Purpose.Holds():
 			rows = append(rows, "✋ "+Literal(v.snagTitle(gate)))
-		} else if gate.Turn.Job != project.Work {
+		case gate.Turn.Job != project.Work:
 			rows = append(rows, "🔴 "+joinDots(bold(gate.Turn.Agent), v.activity(gate.Turn)))
 		}
 	}
