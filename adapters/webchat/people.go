@@ -3,6 +3,7 @@ package webchat
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/convene/convene/bot/chat"
 )
@@ -84,11 +85,17 @@ func (s Seat) change(ctx context.Context, id chat.MessageID, change func(Message
 	return err
 }
 
-// Command runs a slash command. A private answer is added to the conversation.
+// Command runs a slash command. What was typed stays in the conversation for
+// the person alone, as does a private answer, so that a refusal loses nothing.
 func (s Seat) Command(ctx context.Context, name, text string) error {
+	p, who := s.platform, s.origin.From
+	id, at := p.stamp()
+	typed := chat.Message{Text: strings.TrimSpace("/" + name + " " + text)}
+	if err := p.save(ctx, Message{ID: id, Place: s.origin.Place, At: at, From: who, Content: typed, Only: who.ID}); err != nil {
+		return err
+	}
 	_, err := s.interact(ctx, chat.Command{
-		Origin: s.origin, ID: s.eventID(), Name: name, Text: text,
-		Mentions: s.platform.mentionsIn(text), CannotPost: !ours(s.origin.Place.Room),
+		Origin: s.origin, ID: string(id), Name: name, Text: text, Mentions: p.mentionsIn(text), CannotPost: !ours(s.origin.Place.Room),
 	})
 	return err
 }

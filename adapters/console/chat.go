@@ -1,0 +1,152 @@
+package console
+
+import (
+	"cmp"
+	"errors"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/convene/convene/adapters/webchat"
+	"github.com/convene/convene/bot/chat"
+)
+
+const (
+	pageOfMessages = 60
+	repliesInRoom  = 4 // of each thread, under the message that heads it
+)
+
+type chatView struct {
+	Rooms    []roomTab
+	Room     roomTab
+	Address  string // of this room or thread
+	InThread bool
+	Head     *messageView
+	Messages []messageView
+	Earlier  int // how many messages to ask for to see further back, if there may be more
+	Examples []example
+}
+
+type roomTab struct {
+	Name, Segment string
+	Direct        bool
+}
+
+type example struct{ Kind, Text string }
+
+type messageView struct {
+	webchat.Message
+	Address  string // under which it is acted on
+	Thread   string // the address of its thread, where it can have one
+	Run      string // that it is about, if it is a run's card
+	Emoji    string
+	Replies  []messageView
+	HasMore  bool // than Replies
+	FromBot  bool
+	Own      bool
+	Whisper  bool
+	CallsYou bool
+}
+
+// A run's cards begin their footers with its id.
+var runInFooter = regexp.MustCompile(`^([a-z][0-9][a-z0-9]{4}(?:-[0-9]+)*)(?: · |$)`)
+
+func (v *visit) chatPage() (page, error) {
+	name := cmp.Or(v.r.PathValue("room"), ownRoom)
+	person, room, err := v.enter(name)
+	if err != nil {
+		return page{}, err
+	}
+	view := chatView{Room: tabOf(name), Examples: v.examples()}
+	for _, other := range v.rooms() {
+		view.Rooms = append(view.Rooms, tabOf(other))
+	}
+	if !slices.Contains(view.Rooms, view.Room) {
+		view.Rooms = append(view.Rooms, view.Room)
+	}
+	reader := reader{v, person, view.Room}
+	place := chat.Place{Room: room, Thread: chat.MessageID(v.r.PathValue("thread"))}
+	view.Address = "/chat/" + view.Room.Segment
+	if view.InThread = place.Thread != ""; view.InThread {
+		view.Address += "/" + url.PathEscape(string(place.Thread))
+		if head, err := v.Chat.Message(v.ctx, room, person.ID, place.Thread); err == nil {
+			view.Head = new(reader.view(head))
+		} else if !errors.Is(err, webchat.ErrNoMessage) {
+			return page{}, err
+		}
+	}
+	asked, _ := strconv.Atoi(v.r.FormValue("last")) // anything else means the usual
+	last := max(asked, pageOfMessages)
+	view.Messages, err = reader.read(place, last+1)
+	if len(view.Messages) > last {
+		view.Messages, view.Earlier = view.Messages[len(view.Messages)-last:], 2*last
+	}
+	return page{Title: v.language.say("nav.chat"), Section: "chat", template: "chat", data: view}, err
+}
+
+func tabOf(name string) roomTab {
+	return roomTab{Name: name, Segment: url.PathEscape(name), Direct: name == ownRoom}
+}
+
+func (v *visit) examples() []example {
+	agents := v.desk.Team().Agents
+	byRole := func(role string, otherwise int) string {
+		for _, agent := range agents {
+			if agent.Role == role {
+				return agent.Name
+			}
+		}
+		return agents[otherwise%len(agents)].Name
+	}
+	writer, editor := byRole("writer", 0), byRole("editor", 1)
+	return []example{
+		{"reply", v.language.say("example.reply", writer)},
+		{"project", v.language.say("example.project")},
+		{"chain", v.language.say("example.chain", writer, editor)},
+		{"debate", v.language.say("example.debate")},
+	}
+}
+
+// reader is a person who is looking at a room.
+type reader struct {
+	*visit
+	person chat.Person
+	room   roomTab
+}
+
+func (r reader) read(place chat.Place, last int) ([]messageView, error) {
+	messages, err := r.Chat.Messages(r.ctx, place, r.person.ID, last)
+	if err != nil {
+		return nil, err
+	}
+	views := make([]messageView, len(messages))
+	for i, message := range messages {
+		views[i] = r.view(message)
+		if r.room.Direct || place.Thread != "" || message.Only != "" {
+			continue
+		}
+		replies, err := r.read(chat.Place{Room: place.Room, Thread: message.ID}, repliesInRoom+1)
+		if err != nil {
+			return nil, err
+		}
+		views[i].Thread = "/chat/" + r.room.Segment + "/" + string(message.ID)
+		views[i].Replies, views[i].HasMore = replies[max(0, len(replies)-repliesInRoom):], len(replies) > repliesInRoom
+	}
+	return views, nil
+}
+
+func (r reader) view(message webchat.Message) messageView {
+	view := messageView{
+		Message: message, Address: "/messages/" + r.room.Segment + "/" + string(message.ID),
+		FromBot: message.From.Standing == chat.Self, Own: message.From.ID == r.person.ID, Whisper: message.Only != "" && !r.room.Direct,
+		CallsYou: len(message.Content.Buttons) > 0 && slices.Contains(message.Content.Notify, r.person.ID),
+	}
+	if persona := message.Content.As; persona != nil {
+		view.Emoji = persona.Emoji
+	}
+	if match := runInFooter.FindStringSubmatch(message.Content.Footer); match != nil && message.Content.Title != "" {
+		view.Run = match[1]
+	}
+	return view
+}

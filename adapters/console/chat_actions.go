@@ -1,0 +1,149 @@
+package console
+
+import (
+	"io"
+	"mime/multipart"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/convene/convene/adapters/webchat"
+	"github.com/convene/convene/bot/chat"
+)
+
+// everyCommand is the slash command under which all the others, and the rarer ones, can be typed.
+const everyCommand = "convene"
+
+var slashCommand = regexp.MustCompile(`(?s)^/([a-z]+)(?:\s+(.*))?$`)
+
+func (v *visit) send() error {
+	person, room, err := v.enter(v.r.PathValue("room"))
+	if err != nil {
+		return err
+	}
+	place := chat.Place{Room: room, Thread: chat.MessageID(v.r.PathValue("thread"))}
+	if place.Thread != "" {
+		if _, err := v.Chat.Message(v.ctx, room, person.ID, place.Thread); err != nil {
+			return err
+		}
+	}
+	files, err := v.uploads()
+	if err != nil {
+		return err
+	}
+	seat, text := v.Chat.Seat(person, place), strings.TrimSpace(v.field("text"))
+	command := slashCommand.FindStringSubmatch(text)
+	switch {
+	case text == "" && len(files) == 0:
+		return nil
+	case command != nil && len(files) > 0:
+		text = "@Convene " + text[1:] // only a message can carry files
+	case command != nil && slices.ContainsFunc(v.Chat.Commands(), func(c chat.CommandSpec) bool { return c.Name == command[1] }):
+		return seat.Command(v.ctx, command[1], command[2])
+	case command != nil:
+		return seat.Command(v.ctx, everyCommand, text[1:])
+	}
+	_, err = seat.Say(v.ctx, text, files...)
+	return err
+}
+
+func (v *visit) uploads() (files []chat.File, err error) {
+	if v.r.MultipartForm == nil {
+		return nil, nil
+	}
+	for _, header := range v.r.MultipartForm.File["files"] {
+		data, err := readUpload(header)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, chat.File{Name: header.Filename, Data: data})
+	}
+	return files, nil
+}
+
+func readUpload(header *multipart.FileHeader) ([]byte, error) {
+	file, err := header.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
+// message finds the message in the address, and seats the visitor beside it.
+func (v *visit) message() (webchat.Message, webchat.Seat, error) {
+	person, room, err := v.enter(v.r.PathValue("room"))
+	if err != nil {
+		return webchat.Message{}, webchat.Seat{}, err
+	}
+	message, err := v.Chat.Message(v.ctx, room, person.ID, chat.MessageID(v.r.PathValue("message")))
+	return message, v.Chat.Seat(person, message.Place), err
+}
+
+// fieldPrefix keeps a form's own fields apart from those that the console adds.
+const fieldPrefix = "field."
+
+func (v *visit) click() error {
+	_, seat, err := v.message()
+	if err != nil {
+		return err
+	}
+	form, err := seat.Click(v.ctx, chat.ActionID(v.field("press")))
+	if err != nil || form == nil {
+		return err
+	}
+	address := strings.TrimSuffix(v.r.URL.EscapedPath(), "click") + "submit"
+	return v.open(dialog{Form: *form, URL: address, Hidden: map[string]string{"press": string(form.Action)}})
+}
+
+func (v *visit) submit() error {
+	_, seat, err := v.message()
+	if err != nil {
+		return err
+	}
+	values := map[string]string{}
+	for key := range v.r.PostForm {
+		if name, isField := strings.CutPrefix(key, fieldPrefix); isField {
+			values[name] = v.field(key)
+		}
+	}
+	return seat.Submit(v.ctx, chat.ActionID(v.field("press")), values)
+}
+
+func (v *visit) rewrite() error {
+	message, seat, err := v.message()
+	if err != nil {
+		return err
+	}
+	text := strings.TrimSpace(v.field("text"))
+	if text == "" {
+		return errNoWords
+	}
+	return seat.Rewrite(v.ctx, message.ID, text)
+}
+
+func (v *visit) delete() error {
+	message, seat, err := v.message()
+	if err != nil {
+		return err
+	}
+	return seat.Delete(v.ctx, message.ID)
+}
+
+func (v *visit) download() error {
+	message, _, err := v.message()
+	if err != nil {
+		return err
+	}
+	i, err := strconv.Atoi(v.r.PathValue("file"))
+	if err != nil || i < 0 || i >= len(message.Files) {
+		return errNotFound
+	}
+	file := message.Files[i]
+	data, err := v.Chat.Download(v.ctx, file, file.Size)
+	if err == nil {
+		v.attach(file.Name, data)
+	}
+	return err
+}

@@ -1,0 +1,74 @@
+// Package console serves Convene's pages: the web chat, the inbox, runs, the
+// team and usage. They are drawn on the server from what a [bot.Desk] gives,
+// and a small script keeps them live.
+package console
+
+import (
+	"embed"
+	"log/slog"
+	"net/http"
+	"slices"
+
+	"github.com/convene/convene/adapters/api"
+	"github.com/convene/convene/adapters/webchat"
+	"github.com/convene/convene/bot"
+)
+
+//go:embed static templates
+var files embed.FS
+
+// Options sets up the console. All but Language are required.
+type Options struct {
+	Bot      *bot.Bot
+	Chat     *webchat.Platform // one of the bot's platforms
+	Guard    *api.Guard
+	Log      *slog.Logger
+	Language string // "en" or "zh", until a person chooses
+}
+
+type console struct {
+	Options
+	language language
+}
+
+// New returns the console's handler, which belongs behind [api.Guard.Protect].
+func New(options Options) http.Handler {
+	c := &console{Options: options, language: language(max(0, slices.Index(languageCodes[:], options.Language)))}
+	mux := http.NewServeMux()
+	mux.Handle("GET /static/{file}", http.FileServerFS(files))
+	mux.HandleFunc("POST /sign-in", c.signIn)
+	mux.HandleFunc("POST /sign-out", c.signOut)
+	mux.HandleFunc("POST /preferences", setPreferences)
+	for pattern, draw := range map[string]func(*visit) (page, error){
+		"/{$}":                  (*visit).chatPage,
+		"/chat/{room}":          (*visit).chatPage,
+		"/chat/{room}/{thread}": (*visit).chatPage,
+		"/inbox":                (*visit).inboxPage,
+		"/runs":                 (*visit).runsPage,
+		"/runs/{run}":           (*visit).runPage,
+		"/runs/{run}/{tab}":     (*visit).runPage,
+		"/team":                 (*visit).teamPage,
+		"/usage":                (*visit).usagePage,
+		"/":                     func(*visit) (page, error) { return page{}, errNotFound },
+	} {
+		mux.Handle("GET "+pattern, c.page(draw))
+	}
+	for pattern, act := range map[string]func(*visit) error{
+		"POST /chat/{room}":                       (*visit).send,
+		"POST /chat/{room}/{thread}":              (*visit).send,
+		"GET /completions/{room}":                 (*visit).complete,
+		"POST /messages/{room}/{message}/click":   (*visit).click,
+		"POST /messages/{room}/{message}/submit":  (*visit).submit,
+		"POST /messages/{room}/{message}/rewrite": (*visit).rewrite,
+		"POST /messages/{room}/{message}/delete":  (*visit).delete,
+		"GET /messages/{room}/{message}/{file}":   (*visit).download,
+		"POST /runs/{run}/gates/{gate}":           (*visit).decide,
+		"POST /runs/{run}/tasks/{task}":           (*visit).editTask,
+		"POST /runs/{run}/stop":                   (*visit).stop,
+		"POST /runs/{run}/rerun":                  (*visit).rerun,
+		"GET /runs/{run}/export/{format}":         (*visit).export,
+	} {
+		mux.Handle(pattern, c.action(act))
+	}
+	return mux
+}

@@ -1,0 +1,141 @@
+package console
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"html/template"
+	"io"
+	"net/http"
+	"time"
+)
+
+// seenHeader marks a request from a page that is open, and holds the version that it shows.
+const seenHeader = "Convene-Seen"
+
+const (
+	longestWait = 25 * time.Second // less than a proxy is likely to allow
+	redrawEvery = 2 * time.Second  // for timers, and for what another replica has posted
+)
+
+// page is what differs from one address to another.
+type page struct {
+	Title    string
+	Section  string // of the navigation
+	template string
+	data     any
+}
+
+// frame is a page with all that surrounds it.
+type frame struct {
+	page
+	Content         template.HTML
+	Version         string // empty for a page that is not live
+	Language, Theme string
+	Person, Path    string // Person is empty before signing in
+	Waiting         int
+}
+
+// page serves a page. For one that is already open, it waits until there is something new to show.
+func (c *console) page(draw func(*visit) (page, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		v := c.visit(w, r)
+		if !v.signedIn {
+			v.askForToken(r.URL.RequestURI(), false)
+			return
+		}
+		seen, look := r.Header.Get(seenHeader), func() (frame, error) { return v.live(draw) }
+		if seen != "" {
+			look = func() (frame, error) { return v.await(draw, seen) }
+		}
+		switch f, err := look(); {
+		case err != nil:
+			status, text := v.explain(err)
+			title := v.language.term("problem.title", status)
+			v.show(status, page{Title: title, template: "problem", data: struct{ Title, Text string }{title, text}})
+		case f.Version == seen:
+			w.WriteHeader(http.StatusNoContent)
+		default:
+			v.write(http.StatusOK, f)
+		}
+	}
+}
+
+func (v *visit) frame(p page) (frame, error) {
+	content, err := v.language.render(p.template, p.data)
+	return frame{page: p, Content: content, Language: v.language.code(), Theme: v.theme, Person: v.token.Name, Path: v.r.URL.RequestURI()}, err
+}
+
+func (v *visit) live(draw func(*visit) (page, error)) (frame, error) {
+	p, err := draw(v)
+	if err != nil {
+		return frame{}, err
+	}
+	f, err := v.frame(p)
+	if err != nil {
+		return frame{}, err
+	}
+	inbox, err := v.inbox()
+	f.Waiting = len(inbox.Mine)
+	f.Version = fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(nil, f.Waiting, f.Content)))
+	return f, err
+}
+
+// await draws a page again at each sign of change, until it differs from the one seen or time is up.
+func (v *visit) await(draw func(*visit) (page, error), seen string) (frame, error) {
+	ctx, cancel := context.WithTimeout(v.ctx, longestWait)
+	defer cancel()
+	runsChanged := make(chan struct{}, 1)
+	go func() {
+		// If watching fails, so does the next drawing, which says why.
+		_ = v.desk.Watch(ctx, func() error {
+			select {
+			case runsChanged <- struct{}{}:
+			default:
+			}
+			return nil
+		})
+	}()
+	for {
+		chatChanged := v.Chat.Changed()
+		if f, err := v.live(draw); err != nil || f.Version != seen {
+			return f, err
+		}
+		select {
+		case <-chatChanged:
+		case <-runsChanged:
+		case <-time.After(redrawEvery):
+		case <-ctx.Done():
+			return frame{Version: seen}, nil
+		}
+		time.Sleep(30 * time.Millisecond) // changes come in bursts
+	}
+}
+
+// show serves a page that does not change.
+func (v *visit) show(status int, p page) {
+	if f, err := v.frame(p); err != nil {
+		v.fail(err)
+	} else {
+		v.write(status, f)
+	}
+}
+
+func (v *visit) write(status int, f frame) {
+	if html, err := v.language.render("frame", f); err != nil {
+		v.fail(err)
+	} else {
+		v.writeHTML(status, html)
+	}
+}
+
+func (v *visit) fail(err error) {
+	status, text := v.explain(err)
+	http.Error(v.w, text, status)
+}
+
+func (v *visit) writeHTML(status int, html template.HTML) {
+	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.WriteHeader(status)
+	_, _ = io.WriteString(v.w, string(html)) // it fails only if the browser has gone
+}

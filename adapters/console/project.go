@@ -1,0 +1,91 @@
+package console
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/collab/project"
+)
+
+type projectView struct {
+	*bot.Project
+	Phases []phaseView
+	Plan   []bot.BoardEntry // less the report, which has a tab of its own
+	Tasks  []taskView
+}
+
+type phaseView struct {
+	Number project.Phase
+	State  string
+}
+
+// taskView carries what the form that edits a task needs.
+type taskView struct {
+	bot.BoardEntry
+	Run      collab.RunID
+	BoardRev int
+	Members  []string // none if the task cannot be edited
+}
+
+func viewProject(run bot.RunDetail) *projectView {
+	p := run.Project
+	isReport := func(e bot.BoardEntry) bool { return run.Result != "" && e.Content == run.Result }
+	view := &projectView{Project: p, Plan: slices.DeleteFunc(slices.Clone(p.Board.Plan), isReport)}
+	for phase := project.Requirements; phase <= project.Delivery; phase++ {
+		state := stateOf(run.RunSummary)
+		if phase < p.Phase {
+			state = board.Done
+		} else if phase > p.Phase {
+			state = board.Pending
+		}
+		view.Phases = append(view.Phases, phaseView{phase, state})
+	}
+	for _, entry := range p.Board.Tasks {
+		task := taskView{BoardEntry: entry, Run: run.ID, BoardRev: p.Board.Rev}
+		if run.MayManage {
+			task.Members = p.Members
+		}
+		view.Tasks = append(view.Tasks, task)
+	}
+	return view
+}
+
+// History lists the plan's versions, newest first.
+func (v *projectView) History() []bot.PlanVersion {
+	versions := slices.Clone(v.Plans)
+	slices.Reverse(versions)
+	return versions
+}
+
+type diffLine struct {
+	Added, Removed bool
+	Text           string
+}
+
+func diffLines(diff string) (lines []diffLine) {
+	for line := range strings.Lines(diff) {
+		lines = append(lines, diffLine{Added: line[0] == '+', Removed: line[0] == '-', Text: strings.TrimSuffix(line, "\n")})
+	}
+	return lines
+}
+
+// checkRow is one item of a checklist or, with no State, the prose between items.
+type checkRow struct {
+	bot.ChecklistLine
+	State string
+}
+
+func checklist(lines []bot.ChecklistLine) (rows []checkRow) {
+	states := map[bot.Mark]string{bot.Open: board.Pending, bot.Underway: board.Doing, bot.Ticked: board.Done}
+	for _, line := range lines {
+		if last := len(rows) - 1; line.Mark == "" && last >= 0 && rows[last].State == "" {
+			rows[last].Text += "\n" + line.Text
+		} else if strings.TrimSpace(line.Text) != "" {
+			rows = append(rows, checkRow{line, states[line.Mark]})
+		}
+	}
+	return rows
+}

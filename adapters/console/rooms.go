@@ -1,0 +1,72 @@
+package console
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/adapters/webchat"
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/bot/chat"
+)
+
+// ownRoom is how an address names the visitor's direct conversation, so that no address names another's.
+const ownRoom = "@me"
+
+// rooms lists the web chat's rooms that the token names.
+func (v *visit) rooms() []string {
+	rooms := []string{ownRoom, v.token.Home().Channel}
+	for _, name := range v.token.Rooms {
+		if room, onWeb := webRoom(name); onWeb && !webchat.IsDirect(room) && !slices.Contains(rooms, room.Channel) {
+			rooms = append(rooms, room.Channel)
+		}
+	}
+	return rooms
+}
+
+// enter finds the room in the address. One that the token lacks does not exist.
+func (v *visit) enter(name string) (chat.Person, chat.Room, error) {
+	person, isPerson := v.token.Person()
+	switch room := webchat.Room(name); {
+	case !isPerson:
+		return person, room, errNoPerson
+	case name == ownRoom:
+		return person, webchat.DirectRoom(person.ID), nil
+	case !webchat.IsDirect(room) && (slices.Contains(v.rooms(), name) || person.ID == bot.Operator.IDs[0]):
+		return person, room, nil
+	}
+	return person, chat.Room{}, errNotFound
+}
+
+// webRoom reads a name such as "web:design".
+func webRoom(name string) (room chat.Room, onWeb bool) {
+	platform, channel, _ := strings.Cut(name, ":")
+	room = webchat.Room(channel)
+	return room, platform == room.Platform
+}
+
+// conversationOf is the address of a run's room, if that is in the web chat.
+func conversationOf(run bot.RunSummary) string {
+	switch room, onWeb := webRoom(run.Room); {
+	case !onWeb:
+		return ""
+	case webchat.IsDirect(room):
+		return "/"
+	default:
+		return "/chat/" + url.PathEscape(room.Channel)
+	}
+}
+
+// room spells a name such as "slack:C123" for people.
+func (l language) room(name string) string {
+	platform, channel, _ := strings.Cut(name, ":")
+	switch room, onWeb := webRoom(name); {
+	case name == "":
+		return l.say("room.all_direct")
+	case onWeb && webchat.IsDirect(room):
+		return l.term("platform", platform)
+	case onWeb:
+		return "#" + channel
+	}
+	return l.term("platform", platform) + " " + channel
+}

@@ -1,0 +1,141 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/board"
+)
+
+type runView struct {
+	bot.RunDetail
+	Tabs         []string
+	Tab          string
+	Conversation string
+	Open         []bot.Waiting
+
+	// The one for the run's kind is set.
+	Board    *projectView
+	Steps    *chainView
+	Speeches *debateView
+}
+
+func (v *visit) run() collab.RunID { return collab.RunID(v.r.PathValue("run")) }
+
+func (v *visit) runPage() (page, error) {
+	run, err := v.desk.Run(v.ctx, v.run())
+	if err != nil {
+		return page{}, err
+	}
+	view := runView{RunDetail: run, Conversation: conversationOf(run.RunSummary)}
+	switch {
+	case run.Project != nil:
+		view.Board, view.Tabs = viewProject(run), []string{"board", "history", "report"}
+	case run.Chain != nil:
+		view.Steps, view.Tabs = viewChain(run), []string{"steps"}
+	case run.Debate != nil:
+		view.Speeches, view.Tabs = viewDebate(*run.Debate), []string{"rounds"}
+	}
+	view.Tabs = append(view.Tabs, "activity")
+	if view.Tab = cmp.Or(v.r.PathValue("tab"), view.Tabs[0]); !slices.Contains(view.Tabs, view.Tab) {
+		return page{}, errNotFound
+	}
+	for _, gate := range run.Gates {
+		view.Open = append(view.Open, bot.Waiting{Run: run.RunSummary, Gate: gate})
+	}
+	return page{Title: run.Title, Section: "runs", template: "run", data: view}, nil
+}
+
+// Into is how long after the run's start something happened.
+func (v runView) Into(at time.Time) string {
+	seconds := int(max(0, at.Sub(v.StartedAt).Seconds()))
+	return fmt.Sprintf("%d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
+}
+
+// Took is how long the run lasted, once it has ended.
+func (v runView) Took() time.Duration { return v.EndedAt.Sub(v.StartedAt) }
+
+// decide answers a gate, or first asks for what the choice needs.
+func (v *visit) decide() error {
+	gate, err := strconv.Atoi(v.r.PathValue("gate"))
+	if err != nil {
+		return errNotFound
+	}
+	decision := bot.Decision{
+		Choice: collab.Choice(v.field("choice")), Text: v.field(fieldPrefix + "text"), Target: cmp.Or(v.field(fieldPrefix+"target"), v.field("target")),
+	}
+	if v.field("ask") != "" {
+		if form, found, err := v.formFor(collab.GateID(gate), decision); err != nil {
+			return err
+		} else if found {
+			return v.open(form)
+		}
+	}
+	_, err = v.desk.Decide(v.ctx, v.run(), collab.GateID(gate), decision)
+	return err
+}
+
+// formFor finds nothing if the gate has closed, and deciding it then says why.
+func (v *visit) formFor(id collab.GateID, decision bot.Decision) (form dialog, found bool, err error) {
+	run, err := v.desk.Run(v.ctx, v.run())
+	for _, gate := range run.Gates {
+		for _, choice := range gate.Choices {
+			if gate.ID != id || choice.Choice != decision.Choice {
+				continue
+			}
+			form = dialog{URL: v.r.URL.EscapedPath(), Hidden: map[string]string{"choice": string(decision.Choice), "target": decision.Target}}
+			form.Title, form.Submit = choice.Label, v.language.say("button.send")
+			if choice.Choice == collab.Edit {
+				form.Submit = v.language.say("button.save_continue")
+			}
+			for _, field := range choice.Fields {
+				form.Fields = append(form.Fields, chat.Field(field))
+			}
+			return form, true, nil
+		}
+	}
+	return form, false, err
+}
+
+func (v *visit) editTask() error {
+	task, badTask := strconv.Atoi(v.r.PathValue("task"))
+	rev, badRev := strconv.Atoi(v.field("rev"))
+	if badTask != nil || badRev != nil {
+		return errBadForm
+	}
+	sent := func(name string) *string {
+		if !v.r.PostForm.Has(name) {
+			return nil
+		}
+		return new(v.field(name))
+	}
+	_, err := v.desk.EditTask(v.ctx, v.run(), board.EntryID(task), bot.TaskEdit{Rev: rev, Title: sent("title"), Content: sent("content"), Assignee: sent("assignee")})
+	return err
+}
+
+func (v *visit) stop() error {
+	_, err := v.desk.Stop(v.ctx, v.run())
+	return err
+}
+
+func (v *visit) rerun() error {
+	again, err := v.desk.Rerun(v.ctx, v.run(), v.field("step"))
+	if err == nil {
+		v.w.Header().Set("Convene-Location", "/runs/"+string(again.ID))
+	}
+	return err
+}
+
+func (v *visit) export() error {
+	document, err := v.desk.Export(v.ctx, v.run(), bot.Format(v.r.PathValue("format")))
+	if err == nil {
+		v.attach(document.Name, []byte(document.Text))
+	}
+	return err
+}

@@ -1,0 +1,137 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"mime"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/convene/convene/adapters/api"
+	"github.com/convene/convene/adapters/internal/markdown"
+	"github.com/convene/convene/adapters/webchat"
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/bot/chat"
+)
+
+// visit is one request, and who made it.
+type visit struct {
+	*console
+	w        http.ResponseWriter
+	r        *http.Request
+	ctx      context.Context
+	language language
+	theme    string
+
+	signedIn bool
+	token    bot.Token
+	desk     bot.Desk
+}
+
+func (c *console) visit(w http.ResponseWriter, r *http.Request) *visit {
+	v := &visit{console: c, w: w, r: r, ctx: r.Context(), language: c.language, theme: preference(r, "theme")}
+	if i := slices.Index(languageCodes[:], preference(r, "language")); i >= 0 {
+		v.language = language(i)
+	}
+	v.token, v.signedIn = api.TokenFrom(v.ctx)
+	v.desk = c.Bot.Desk(v.token)
+	return v
+}
+
+// problem is a failure that the console itself has words for.
+type problem struct {
+	status int
+	phrase string
+}
+
+func (p problem) Error() string { return english.say(p.phrase) }
+
+var (
+	errSignedOut = problem{http.StatusUnauthorized, "problem.signed_out"}
+	errNotFound  = problem{http.StatusNotFound, "problem.not_found"}
+	errNoPerson  = problem{http.StatusForbidden, "problem.no_person"}
+	errBadForm   = problem{http.StatusBadRequest, "problem.bad_form"}
+	errTooLarge  = problem{http.StatusRequestEntityTooLarge, "problem.too_large"}
+	errNoWords   = problem{http.StatusBadRequest, "problem.no_words"}
+)
+
+var refusalStatus = map[bot.Class]int{
+	bot.NotFound: http.StatusNotFound, bot.Forbidden: http.StatusForbidden, bot.Conflict: http.StatusConflict, bot.Invalid: http.StatusBadRequest,
+}
+
+// explain gives a status and plain words for an error, and logs one that is a fault.
+func (v *visit) explain(err error) (status int, text string) {
+	if errors.Is(err, webchat.ErrNoMessage) {
+		err = errNotFound
+	}
+	if p, ok := errors.AsType[problem](err); ok {
+		return p.status, v.language.say(p.phrase)
+	}
+	if refusal, ok := errors.AsType[bot.Refusal](err); ok {
+		return refusalStatus[refusal.Class], markdown.Terminal(refusal.Message, false)
+	}
+	if v.ctx.Err() == nil {
+		v.Log.Error("the console could not answer", "path", v.r.URL.Path, "error", err)
+	}
+	return http.StatusInternalServerError, v.language.say("problem.fault")
+}
+
+// action serves what a page's script asks for. A failure is plain text, for it to show beside the form.
+func (c *console) action(act func(*visit) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		v := c.visit(w, r)
+		var err error = errSignedOut
+		if v.signedIn {
+			err = v.readForm()
+		}
+		if err == nil {
+			err = act(v)
+		}
+		if err != nil {
+			status, text := v.explain(err)
+			http.Error(w, text, status)
+		}
+	}
+}
+
+func (v *visit) readForm() error {
+	const inMemory = 64 << 20 // more than the guard lets through, so that no upload is left on disk
+	err := v.r.ParseForm()
+	if err == nil {
+		err = v.r.ParseMultipartForm(inMemory)
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return errTooLarge
+	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
+		return errBadForm
+	}
+	return nil
+}
+
+// field undoes the line endings that a browser gives to what was typed.
+func (v *visit) field(name string) string {
+	return strings.ReplaceAll(v.r.PostFormValue(name), "\r\n", "\n")
+}
+
+// dialog is a form that a button opens.
+type dialog struct {
+	chat.Form
+	URL    string
+	Hidden map[string]string
+}
+
+func (v *visit) open(form dialog) error {
+	html, err := v.language.render("dialog", form)
+	if err == nil {
+		v.writeHTML(http.StatusOK, html)
+	}
+	return err
+}
+
+// attach sends a file to be saved, so that no browser takes it for a page.
+func (v *visit) attach(name string, data []byte) {
+	v.w.Header().Set("Content-Type", "application/octet-stream")
+	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	_, _ = v.w.Write(data) // it fails only if the browser has gone
+}

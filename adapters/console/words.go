@@ -1,0 +1,115 @@
+package console
+
+import (
+	_ "embed"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-yaml"
+)
+
+//go:embed words.yaml
+var wordsFile []byte
+
+// language is a column of words.yaml.
+type language int
+
+const (
+	english language = iota
+	chinese
+)
+
+var languageCodes = [...]string{english: "en", chinese: "zh"}
+
+var phrases = func() (phrases map[string][]string) {
+	if err := yaml.Unmarshal(wordsFile, &phrases); err != nil {
+		panic(err)
+	}
+	return phrases
+}()
+
+func (l language) code() string { return languageCodes[l] }
+
+// say fills a phrase's blanks. One that is missing shows in ⟦brackets⟧, which tests look for.
+func (l language) say(key string, args ...any) string {
+	phrase, known := phrases[key]
+	if !known {
+		return "⟦" + key + "⟧"
+	}
+	format := phrase[l]
+	if one, many, counted := strings.Cut(format, "|"); counted {
+		if format = many; fmt.Sprint(args[0]) == "1" {
+			format = one
+		}
+	}
+	return fmt.Sprintf(format, args...)
+}
+
+// term names one of an open set of values, and leaves one that it has no words for as it is.
+func (l language) term(set string, value any) string {
+	if phrase, known := phrases[fmt.Sprint(set, ".", value)]; known {
+		return phrase[l]
+	}
+	return fmt.Sprint(value)
+}
+
+func (l language) ago(at time.Time) string {
+	switch age := time.Since(at); {
+	case age < time.Minute:
+		return l.say("time.now")
+	case age < time.Hour:
+		return l.say("time.minutes", int(age.Minutes()))
+	case age < 24*time.Hour:
+		return l.say("time.hours", int(age.Hours()))
+	case age < 7*24*time.Hour:
+		return l.say("time.days", int(age.Hours()/24))
+	}
+	return at.UTC().Format(time.DateOnly)
+}
+
+func (l language) span(d time.Duration) string {
+	switch seconds := int(d.Seconds()); {
+	case d < 10*time.Second:
+		return l.say("span.seconds", strconv.FormatFloat(max(0, d.Seconds()), 'f', 1, 64))
+	case d < time.Minute:
+		return l.say("span.seconds", seconds)
+	case d < time.Hour:
+		return l.say("span.minutes", seconds/60, seconds%60)
+	default:
+		return l.say("span.hours", seconds/3600, seconds/60%60)
+	}
+}
+
+func thousands(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// money is a dash for nothing, since a model with no prices is not known to be free.
+func money(cost float64) string {
+	switch {
+	case cost == 0:
+		return "–"
+	case cost < 0.1:
+		return fmt.Sprintf("$%.4f", cost)
+	}
+	return fmt.Sprintf("$%.2f", cost)
+}
+
+// fit cuts text to about a number of Latin letters' width, for drawings, where it cannot wrap.
+func fit(text string, width int) string {
+	for at, r := range text {
+		if width--; r >= '⺀' {
+			width--
+		}
+		if width < 0 {
+			return text[:at] + "…"
+		}
+	}
+	return text
+}
