@@ -1,0 +1,127 @@
+package console_test
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/convene/convene/adapters/api"
+	"github.com/convene/convene/adapters/console"
+	"github.com/convene/convene/adapters/webchat"
+	"github.com/convene/convene/bot"
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/internal/testdb"
+	"github.com/convene/convene/persistence"
+)
+
+const patience = 20 * time.Second
+
+var (
+	operator = bot.Token{Secret: "operator-secret", Name: bot.Operator.Name, IDs: bot.Operator.IDs}
+	alice    = bot.Token{Secret: "alice-secret", Name: "alice", IDs: []chat.UserID{"web:alice"}, Rooms: []string{"web:design"}}
+	bob      = bot.Token{Secret: "bob-secret", Name: "bob", IDs: []chat.UserID{"web:bob"}}
+	robot    = bot.Token{Secret: "robot-secret", Name: "robot"}
+)
+
+// office is a running bot with a real store, and the console in front of it.
+type office struct {
+	*testing.T
+	url   string
+	guard *api.Guard
+	chat  *webchat.Platform
+	desk  bot.Desk // the operator's
+}
+
+func newOffice(t *testing.T, model agent.Model, others ...chat.Platform) *office {
+	t.Helper()
+	o, log := &office{T: t}, slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	store, err := persistence.Open(t.Context(), testdb.New(t), log)
+	o.check(err)
+	o.chat = webchat.New(webchat.Options{Storage: store.WebChat()})
+	b, err := bot.New(bot.Options{
+		Store: store, Platforms: append(others, o.chat), Log: log, Tokens: []bot.Token{operator, alice, bob, robot}, Workflows: "../../docs/workflows",
+		Model: bot.Model{Model: model, Name: "scripted", ContextTokens: 100_000, Prices: bot.Prices{Input: 3, Output: 15}},
+	})
+	o.check(err)
+	o.guard, o.desk = api.NewGuard(b), b.Desk(operator)
+	server := httptest.NewServer(o.guard.Protect(console.New(console.Options{Bot: b, Chat: o.chat, Guard: o.guard, Log: log})))
+	o.url = server.URL
+	stopped := make(chan error)
+	go func() { stopped <- b.Run(t.Context()) }()
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+		o.check(<-stopped)
+		o.check(store.Close())
+	})
+	return o
+}
+
+func (o *office) check(err error) {
+	o.Helper()
+	if err != nil {
+		o.Fatal(err)
+	}
+}
+
+// start begins a run, and returns it once it waits or has ended.
+func (o *office) start(kind collab.Kind, text string) bot.RunDetail {
+	o.Helper()
+	run, err := o.desk.Start(o.Context(), bot.Start{Kind: kind, Text: text})
+	o.check(err)
+	return o.settled(run.ID)
+}
+
+func (o *office) settled(id collab.RunID) bot.RunDetail {
+	o.Helper()
+	ctx, cancel := context.WithTimeout(o.Context(), patience)
+	defer cancel()
+	for change, err := range o.desk.Follow(ctx, id, 0) {
+		if o.check(err); change.Run.Waiting {
+			break
+		}
+	}
+	run, err := o.desk.Run(ctx, id)
+	o.check(err)
+	return run
+}
+
+func (o *office) decide(run bot.RunDetail, choice collab.Choice, text string) bot.RunDetail {
+	o.Helper()
+	_, err := o.desk.Decide(o.Context(), run.ID, run.Gates[0].ID, bot.Decision{Choice: choice, Text: text})
+	o.check(err)
+	return o.settled(run.ID)
+}
+
+type answer struct {
+	status int
+	header http.Header
+	body   string
+}
+
+// ask makes a request without a browser: a GET, or a POST if there is a form.
+func (o *office) ask(who bot.Token, path string, form url.Values) answer {
+	o.Helper()
+	method := http.MethodGet
+	if form != nil {
+		method = http.MethodPost
+	}
+	request, err := http.NewRequestWithContext(o.Context(), method, o.url+path, strings.NewReader(form.Encode()))
+	o.check(err)
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	request.Header.Set("Authorization", "Bearer "+who.Secret)
+	response, err := http.DefaultTransport.RoundTrip(request)
+	o.check(err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	o.check(err)
+	return answer{response.StatusCode, response.Header, string(body)}
+}
