@@ -70,7 +70,8 @@ async function follow(signal) {
   while (!signal.aborted) {
     try {
       const seen = failures ? "" : app().dataset.version;
-      const response = await fetch(location.href, { headers: { "Convene-Seen": seen }, signal });
+      // A request that may be cached would make a visit to the same address wait for it.
+      const response = await fetch(location.href, { headers: { "Convene-Seen": seen }, cache: "no-store", signal });
       if (response.status === 200) {
         const html = await response.text();
         if (!signal.aborted) show(html);
