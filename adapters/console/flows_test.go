@@ -144,7 +144,7 @@ func TestHostileMarkupStaysText(t *testing.T) {
 		inert()
 		if kind == project.Kind {
 			b.open("/runs/" + string(run.ID) + "/activity")
-			b.see("#tool-calls", "onerror")
+			b.see("#trail", hostile)
 			b.miss("#live", "")
 		}
 	}

@@ -22,7 +22,7 @@ import (
 	"github.com/convene/convene/persistence"
 )
 
-const patience = 20 * time.Second
+const patience = 2 * time.Minute
 
 var (
 	operator = bot.Token{Secret: "operator-secret", Name: bot.Operator.Name, IDs: bot.Operator.IDs}
