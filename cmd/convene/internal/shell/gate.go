@@ -30,7 +30,7 @@ func (s Shell) decide(ctx context.Context, id collab.RunID, gate bot.Gate) error
 		}
 	})
 
-	s.Person.Say("\n" + card(gate.Card) + "\n")
+	s.Person.Say("\n" + card(gate) + "\n")
 	for {
 		decision, err := ask(open, s.Person, gate)
 		if err != nil && ctx.Err() == nil && open.Err() != nil {
@@ -107,8 +107,10 @@ func allowed(gate bot.Gate) []bot.GateChoice {
 	return slices.DeleteFunc(slices.Clone(gate.Choices), func(c bot.GateChoice) bool { return !c.Allowed })
 }
 
-// card is all that a gate shows, since a decision is about all of it.
-func card(c bot.Card) string {
+// card is all that a gate shows, since a decision is about all of it, but for
+// the footer, which says how to answer in chat.
+func card(gate bot.Gate) string {
+	c := gate.Card
 	parts := []string{c.Title, c.Text}
 	for _, section := range c.Sections {
 		parts = append(parts, section.Title+"\n"+section.Text)
@@ -116,7 +118,10 @@ func card(c bot.Card) string {
 	for _, file := range c.Files {
 		parts = append(parts, file.Name+"\n"+file.Text)
 	}
-	parts = slices.DeleteFunc(append(parts, c.Footer), func(part string) bool { return part == "" })
+	if gate.Needed > 1 {
+		parts = append(parts, fmt.Sprintf("Approvals: %d of %d", len(gate.Approvals), gate.Needed))
+	}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	return tty.Text(strings.Join(parts, "\n\n"))
 }
 
@@ -124,7 +129,7 @@ func card(c bot.Card) string {
 func (s Shell) describeGates(out io.Writer, run bot.RunDetail, withCards bool) {
 	for _, gate := range run.Gates {
 		if withCards || !gate.MayDecide {
-			fmt.Fprintf(out, "\n%s\n", card(gate.Card))
+			fmt.Fprintf(out, "\n%s\n", card(gate))
 		}
 		if !gate.MayDecide {
 			fmt.Fprintf(out, "\nSomeone else decides this gate. Afterwards:\n  %s\n", s.command("resume", run.ID))

@@ -62,7 +62,11 @@ func shield(text string) string {
 
 // quoteValue puts back the quotes that the shell took off.
 func quoteValue(value string) string {
-	if strings.HasPrefix(value, `"`) {
+	// An odd one would be taken to close the quote, and the flag for prose.
+	if last := strings.LastIndex(value, `"`); strings.Count(value, `"`)%2 == 1 {
+		value = value[:last] + "”" + value[last+1:]
+	}
+	if strings.HasPrefix(value, `"`) && strings.HasSuffix(value, `"`) {
 		return value
 	}
 	return `"` + value + `"`

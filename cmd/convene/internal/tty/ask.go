@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"github.com/convene/convene/cmd/convene/internal/exit"
 )
 
 // Asker puts questions that are answered a line at a time.
@@ -98,6 +100,9 @@ func (a *Asker) Secret(ctx context.Context, question string) (string, error) {
 	text, err := a.await(ctx, func() (string, error) { return editor.ReadPassword(question + " ") })
 	if err != nil {
 		fmt.Fprint(a.out, "\r\n")
+	}
+	if errors.Is(err, io.EOF) { // in raw mode, Ctrl-C comes as this and not as a signal
+		err = exit.Interrupted.Errorf("interrupted")
 	}
 	return strings.TrimSpace(text), err
 }
