@@ -93,10 +93,7 @@ func (a *Asker) Secret(ctx context.Context, question string) (string, error) {
 		return "", err
 	}
 	defer term.Restore(fd, before) //nolint:errcheck // It fails only if the terminal has gone.
-	editor := term.NewTerminal(struct {
-		io.Reader
-		io.Writer
-	}{a.lines, a.out}, "")
+	editor := term.NewTerminal(keys{a.lines, a.out}, "")
 	text, err := a.await(ctx, func() (string, error) { return editor.ReadPassword(question + " ") })
 	if err != nil {
 		fmt.Fprint(a.out, "\r\n")
@@ -106,6 +103,15 @@ func (a *Asker) Secret(ctx context.Context, question string) (string, error) {
 	}
 	return strings.TrimSpace(text), err
 }
+
+// keys gives an editor one byte at a time, so that it cannot swallow an answer
+// that was typed ahead.
+type keys struct {
+	in io.Reader
+	io.Writer
+}
+
+func (k keys) Read(into []byte) (int, error) { return k.in.Read(into[:min(1, len(into))]) }
 
 func (a *Asker) readLine() (string, error) {
 	line, err := a.lines.ReadString('\n')
