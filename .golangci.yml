@@ -97,13 +97,24 @@ linters:
             - {pkg: github.com/convene/convene, desc: a tool adapter knows only the agent port}
         driving-adapters:
           list-mode: lax
-          files: ["**/adapters/api/**", "**/adapters/console/**", "**/adapters/mcpserver/**", "!$test"]
+          files: ["**/adapters/api/**", "**/adapters/mcpserver/**", "!$test"]
           allow:
             - github.com/convene/convene/bot
             - github.com/convene/convene/collab
             - github.com/convene/convene/adapters/internal
           deny:
             - {pkg: github.com/convene/convene, desc: "HTTP reaches the state through the bot, and so through its checks"}
+        console:
+          list-mode: lax
+          files: ["**/adapters/console/**", "!$test"]
+          allow:
+            - github.com/convene/convene/bot
+            - github.com/convene/convene/collab
+            - github.com/convene/convene/adapters/api
+            - github.com/convene/convene/adapters/internal
+            - github.com/convene/convene/adapters/webchat
+          deny:
+            - {pkg: github.com/convene/convene, desc: "the console knows the bot, the guard and its own chat"}
         adapter-helpers:
           list-mode: lax
           files: ["**/adapters/internal/**", "!$test"]

@@ -94,7 +94,7 @@ type bar struct {
 }
 
 func chartDays(days []bot.Share) (chart barChart) {
-	const left, width, floor, height, levels, labels = 52, 940, 222, 210, 4, 8
+	const left, width, floor, height, levels, labels = 72, 920, 216, 200, 4, 8
 	most := 0
 	for _, day := range days {
 		most = max(most, day.Tokens)
@@ -114,10 +114,10 @@ func chartDays(days []bot.Share) (chart barChart) {
 	return chart
 }
 
-// roundUp gives the least of 1, 2, 5, 10, 20 and so on that is no less than n.
+// roundUp gives the least of 1, 2, 3, 5, 10, 20 and so on that is no less than n.
 func roundUp(n float64) int {
 	for power := 1; ; power *= 10 {
-		for _, digit := range []int{1, 2, 5} {
+		for _, digit := range []int{1, 2, 3, 5} {
 			if float64(digit*power) >= n {
 				return digit * power
 			}

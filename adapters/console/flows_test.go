@@ -224,6 +224,26 @@ func TestTheComposer(t *testing.T) {
 	b.holds(composer, "half a thought")
 }
 
+func TestAThreadInASharedRoom(t *testing.T) {
+	b := newOffice(t, scripted).browse(alice)
+	b.click(".tabs a", "#design")
+	b.see("#welcome", "answers in a thread")
+	b.say("@Writer a frist note")
+	b.see(".replies .prose", "Search is here")
+	b.click(".replies a", "Reply in the thread")
+	b.click("#head summary", "Edit")
+	b.fill("#head textarea", "@Writer a first note")
+	b.click("#head button", "Save")
+	b.see("#head .typed", "a first note")
+
+	b.say("/bord")
+	b.see(".message", "Only you can see this")
+	b.see(".typed", "bord")
+	b.read("window.confirm = () => true")
+	b.click("#head button", "Delete")
+	b.miss(".typed", "a first note")
+}
+
 func TestSearchingRuns(t *testing.T) {
 	b := newOffice(t, scripted).browse(operator)
 	b.open("/runs")

@@ -98,6 +98,18 @@ var scripted = modelFunc(func(ctx context.Context, request agent.Request) (agent
 	return rehearsal.New("en").Complete(ctx, request)
 })
 
+// halfway is scripted, but stays in the middle of its own project's later tasks.
+var halfway = modelFunc(func(ctx context.Context, request agent.Request) (agent.Response, error) {
+	if cue := request.Cue; cue.Job != "work" || cue.Among[0] == "0" || !strings.Contains(asked(request), projectGoal) {
+		return scripted(ctx, request)
+	}
+	if key := request.Cue.Among[0]; !usedTools(request) {
+		return says("", update("task", key, "", "", fmt.Sprintf(tasks[key[0]-'0'].steps, "x", ">", " ")))
+	}
+	<-ctx.Done()
+	return agent.Response{}, ctx.Err()
+})
+
 func argue(request agent.Request) string {
 	const (
 		oneWriter = "SQLite takes one writer at a time, and our jobs write constantly."

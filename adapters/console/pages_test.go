@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,9 +20,11 @@ import (
 	"github.com/convene/convene/collab/project"
 )
 
-// With CONVENE_SCREENSHOTS set to a folder, this also saves a picture of each page there.
+// screenshots is the variable that names a folder in which to save a picture of each page.
+const screenshots = "CONVENE_SCREENSHOTS"
+
 func TestEveryPageFitsAndHasItsWords(t *testing.T) {
-	b := newOffice(t, scripted).browse(operator)
+	b := newOffice(t, halfway).browse(operator)
 	b.inspect("welcome")
 	b.say("@Writer draft a launch note for our new search feature")
 	b.see(".prose", "Search is here")
@@ -31,8 +34,10 @@ func TestEveryPageFitsAndHasItsWords(t *testing.T) {
 	b.see("dialog", "")
 	b.inspect("dialog")
 
-	planned := b.decide(b.decide(b.start(project.Kind, projectGoal), collab.Approve, ""), collab.Revise, "Use a hundred queries")
-	worked := b.decide(planned, collab.Approve, "")
+	worked := b.decide(b.decide(b.start(project.Kind, projectGoal), collab.Approve, ""), collab.Revise, "Use a hundred queries")
+	b.open("/runs/" + string(worked.ID))
+	b.click(".gate button", "Approve")
+	b.until(`document.querySelectorAll(".task .checklist .doing").length === 2`)
 	delivered := b.decide(b.decide(b.decide(b.start(project.Kind, "Pick a search engine for the help centre"), collab.Approve, ""), collab.Approve, ""), collab.Approve, "")
 	workflow, argued := b.start(chain.Kind, "design-review: Sync notes between devices"), b.start(debate.Kind, debateTopic)
 	at := func(run bot.RunDetail, tab string) string { return "/runs/" + string(run.ID) + "/" + tab }
@@ -41,10 +46,15 @@ func TestEveryPageFitsAndHasItsWords(t *testing.T) {
 		"project": at(worked, "board"), "history": at(worked, "history"), "report": at(delivered, "report"), "activity": at(worked, "activity"),
 		"chain": at(workflow, "steps"), "debate": at(argued, "rounds"),
 	}
-	for _, look := range []struct {
+	type look struct {
 		name, theme, language string
 		width                 int64
-	}{{"light", "light", "en", 1280}, {"dark", "dark", "en", 1280}, {"phone", "light", "zh", 390}} {
+	}
+	looks := []look{{"light", "light", "en", 1280}, {"phone", "dark", "zh", 390}}
+	if os.Getenv(screenshots) != "" {
+		looks = slices.Insert(looks, 1, look{"dark", "dark", "en", 1280})
+	}
+	for _, look := range looks {
 		b.do(chromedp.EmulateViewport(look.width, 860))
 		for _, value := range []string{look.theme, look.language} {
 			b.open("/team")
@@ -78,8 +88,8 @@ func (b *browser) inspect(name string) {
 	if failed := b.read(`document.querySelector(".empty h1") !== null`) == "true"; failed != strings.HasPrefix(name, "missing") {
 		b.Errorf("%s says:\n%s", name, b.read("document.body.innerText"))
 	}
-	if folder := os.Getenv("CONVENE_SCREENSHOTS"); folder != "" {
-		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	if folder := os.Getenv(screenshots); folder != "" {
+		picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 		b.check(err)
 		b.check(os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o600))
 	}

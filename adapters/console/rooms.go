@@ -24,7 +24,8 @@ func (v *visit) rooms() []string {
 	return rooms
 }
 
-// enter finds the room in the address. One that the token lacks does not exist.
+// enter finds the room in the address. One that the token lacks does not
+// exist, though the operator has every room that is not a direct conversation.
 func (v *visit) enter(name string) (chat.Person, chat.Room, error) {
 	person, isPerson := v.token.Person()
 	switch room := webchat.Room(name); {
@@ -32,7 +33,7 @@ func (v *visit) enter(name string) (chat.Person, chat.Room, error) {
 		return person, room, errNoPerson
 	case name == ownRoom:
 		return person, webchat.DirectRoom(person.ID), nil
-	case !webchat.IsDirect(room) && (slices.Contains(v.rooms(), name) || person.ID == bot.Operator.IDs[0]):
+	case !webchat.IsDirect(room) && (slices.Contains(v.rooms(), name) || person.Admin):
 		return person, room, nil
 	}
 	return person, chat.Room{}, errNotFound

@@ -57,18 +57,19 @@ var (
 )
 
 var refusalStatus = map[bot.Class]int{
-	bot.NotFound: http.StatusNotFound, bot.Forbidden: http.StatusForbidden, bot.Conflict: http.StatusConflict, bot.Invalid: http.StatusBadRequest,
+	bot.Forbidden: http.StatusForbidden, bot.Conflict: http.StatusConflict, bot.Invalid: http.StatusBadRequest,
 }
 
 // explain gives a status and plain words for an error, and logs one that is a fault.
 func (v *visit) explain(err error) (status int, text string) {
-	if errors.Is(err, webchat.ErrNoMessage) {
+	refusal, refused := errors.AsType[bot.Refusal](err)
+	if errors.Is(err, webchat.ErrNoMessage) || refusal.Class == bot.NotFound {
 		err = errNotFound
 	}
 	if p, ok := errors.AsType[problem](err); ok {
 		return p.status, v.language.say(p.phrase)
 	}
-	if refusal, ok := errors.AsType[bot.Refusal](err); ok {
+	if refused {
 		return refusalStatus[refusal.Class], markdown.Terminal(refusal.Message, false)
 	}
 	if v.ctx.Err() == nil {

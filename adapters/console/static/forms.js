@@ -52,6 +52,9 @@ document.addEventListener("submit", (event) => {
   send(form, event.submitter);
 });
 
+// The second half of a double click could land on the next gate, which has moved up.
+document.addEventListener("click", (event) => event.detail > 1 && event.target.closest("[data-send] button") && event.preventDefault());
+
 document.addEventListener("input", ({ target: { form } }) => {
   if (!form?.hasAttribute("data-filter")) return form?.setAttribute("data-typed", "");
   const filled = [...new FormData(form)].filter(([, value]) => value);
