@@ -94,7 +94,7 @@ type bar struct {
 }
 
 func chartDays(days []bot.Share) (chart barChart) {
-	const left, width, floor, height, levels, labels = 72, 920, 216, 200, 4, 8
+	const left, width, floor, height, levels, labels = 80, 890, 216, 200, 4, 8
 	most := 0
 	for _, day := range days {
 		most = max(most, day.Tokens)
