@@ -43,3 +43,30 @@ func (b *Bot) actor(person chat.Person) collab.Actor {
 	id := collab.UserID(person.ID)
 	return collab.Actor{Person: collab.Person{ID: id, Name: person.Name}, Admin: admin || id == collab.Operator}
 }
+
+// needsSharedRoom is the reason for refusing a run whose web room is closed to its approvers.
+const needsSharedRoom collab.Reason = "needs_shared_room"
+
+// approversCanCome refuses a room in which a gate could never be passed.
+func (r *request) approversCanCome() error {
+	policy := r.view.Policy
+	switch {
+	case policy.Alone(r.who.ID):
+		return nil
+	case r.Direct:
+		return collab.Refusal{Reason: collab.NeedsChannel}
+	case r.room.Platform != webPlatform:
+		return nil
+	}
+	present := 0
+	for _, token := range r.tokens {
+		approves := slices.ContainsFunc(token.IDs, func(id chat.UserID) bool { return slices.Contains(policy.Approvers, collab.UserID(id)) })
+		if approves && slices.Contains(token.reach().Channels, roomName(r.room)) {
+			present++
+		}
+	}
+	if present < max(1, policy.Quorum) {
+		return collab.Refusal{Reason: needsSharedRoom, Name: roomName(r.room)}
+	}
+	return nil
+}

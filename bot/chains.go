@@ -152,6 +152,14 @@ func (r *request) startChain(plan chain.Plan, text string) error {
 	if err != nil {
 		return err
 	}
+	forApprovers := func(step chain.Step) bool {
+		return step.Pause || step.Approval != nil && len(step.Approval.Approvers) == 0
+	}
+	if slices.ContainsFunc(plan.Steps, forApprovers) {
+		if err := r.approversCanCome(); err != nil {
+			return err
+		}
+	}
 	return r.launch(cmp.Or(request, text), c)
 }
 

@@ -90,8 +90,8 @@ func (r *request) obey(cmd command.Command) error {
 }
 
 func (r *request) collab(cmd command.Collab) error {
-	if r.Direct && !r.view.Policy.Alone(r.who.ID) {
-		return collab.Refusal{Reason: collab.NeedsChannel}
+	if err := r.approversCanCome(); err != nil {
+		return err
 	}
 	card, err := r.cards.Get().Find(cmd.Card)
 	if err != nil {
@@ -121,7 +121,7 @@ func (r *request) listRuns(cmd command.Runs) error {
 		query.WaitsFor = ""
 	}
 	// An answer that others can read must not name other rooms' runs.
-	if !r.answeredPrivately() {
+	if !r.seesOtherRooms() {
 		query.Room = r.room
 	}
 	runs, err := r.tx.Runs(query)

@@ -57,6 +57,7 @@ const (
 	keyReused    collab.Reason = "key_reused"
 	badValue     collab.Reason = "bad_value"
 	badCursor    collab.Reason = "bad_cursor"
+	takesNoText  collab.Reason = "takes_no_text"
 	badEdit      collab.Reason = "bad_edit"
 )
 

@@ -131,6 +131,9 @@ func (d Desk) Decide(ctx context.Context, id collab.RunID, gate collab.GateID, d
 		if isOpen && !slices.Contains(open.Choices, decision.Choice) {
 			return nil, d.refuse(badValue, string(decision.Choice), texts(open.Choices)...)
 		}
+		if isOpen && decision.Text != "" && decision.Choice != collab.Revise && decision.Choice != collab.Edit {
+			return nil, d.refuse(takesNoText, string(decision.Choice))
+		}
 		who, _ := d.decider(run, open, decision.Choice)
 		return collab.Decide{Gate: gate, Decision: collab.Decision{By: who, Choice: decision.Choice, Text: decision.Text, Target: decision.Target}}, nil
 	})

@@ -117,8 +117,11 @@ func (d Desk) room(read persistence.Reader, name string) (chat.Room, error) {
 	}
 	room := chat.Room{Platform: match[1], Workspace: match[2], Channel: match[3]}
 	reaches := d.token.isOperator() || slices.Contains(d.token.Rooms, roomName(collab.Room(room)))
-	if !reaches || room.Platform == webPlatform || strings.HasPrefix(roomName(collab.Room(room)), "slack:D") {
+	if !reaches || strings.HasPrefix(roomName(collab.Room(room)), "slack:D") || strings.HasPrefix(name, "web:dm-") {
 		return room, d.refuse(outOfReach, name)
+	}
+	if room.Platform == webPlatform {
+		return chat.Room{Platform: webPlatform, Channel: room.Channel}, nil
 	}
 	thread, err := read.ThreadIn(room.Platform, room.Channel)
 	switch {
@@ -131,7 +134,8 @@ func (d Desk) room(read persistence.Reader, name string) (chat.Room, error) {
 	if len(workspaces) == 1 {
 		room.Workspace = cmp.Or(room.Workspace, workspaces[0])
 	}
-	if err == nil && !slices.Contains(workspaces, room.Workspace) {
+	// Before a platform has ever connected, a workspace that is spelt out is taken on trust.
+	if err == nil && (room.Workspace == "" || len(workspaces) > 0 && !slices.Contains(workspaces, room.Workspace)) {
 		err = d.refuse(unplacedRoom, name)
 	}
 	return room, err

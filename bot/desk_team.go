@@ -86,7 +86,7 @@ func (d Desk) Usage(ctx context.Context, days int) (Usage, error) {
 	}
 	by := map[persistence.Facet][]Share{}
 	for _, facet := range []persistence.Facet{persistence.PerDay, persistence.PerAgent, persistence.PerRoom} {
-		sums, err := d.bot.store.Read(ctx).UsageIn(reach, facet, since)
+		sums, err := d.bot.store.Read(ctx).Usage(reach, facet, since)
 		if err != nil {
 			return Usage{}, err
 		}

@@ -125,8 +125,12 @@ func (r *request) announce(message chat.Message) error {
 	return delivery.Say(r.tx, thread.ID, message)
 }
 
-// answeredPrivately reports whether nobody else will read a whisper.
-func (r *request) answeredPrivately() bool {
+// seesOtherRooms reports whether a whisper may tell of other rooms: nobody else
+// will read it, and no token confines the person to some.
+func (r *request) seesOtherRooms() bool {
+	if r.room.Platform == webPlatform {
+		return r.who.ID == collab.Operator
+	}
 	return r.message == nil || r.Direct || r.platform.Traits().Whispers
 }
 

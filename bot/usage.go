@@ -1,6 +1,8 @@
 package bot
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/convene/convene/bot/internal/view"
@@ -23,18 +25,21 @@ func (r *request) showUsage() error {
 	if err != nil {
 		return err
 	}
-	report := view.UsageReport{Days: usageDays, Everywhere: r.who.Admin && r.answeredPrivately(), Today: today.Spending, By: map[persistence.Facet][]persistence.Usage{}}
+	report := view.UsageReport{Days: usageDays, Everywhere: r.who.Admin && r.seesOtherRooms(), Today: today.Spending, By: map[persistence.Facet][]persistence.Usage{}}
 	if limit := r.runner.Caps.DayTokens; limit > 0 {
 		report.DayCap = max(limit, today.RaisedTo)
 	}
-	room := r.room
+	reach := &persistence.Reach{Channels: []string{roomName(r.room)}}
 	if report.Everywhere {
-		room = collab.Room{}
+		reach = nil
+	} else if r.Direct {
+		reach.Users = []collab.UserID{r.who.ID}
 	}
 	for _, facet := range []persistence.Facet{persistence.PerAgent, persistence.PerRoom, persistence.PerDay} {
-		if report.By[facet], err = r.tx.Usage(facet, room, now.AddDate(0, 0, 1-usageDays)); err != nil {
+		if report.By[facet], err = r.tx.Usage(reach, facet, now.AddDate(0, 0, 1-usageDays)); err != nil {
 			return err
 		}
 	}
+	slices.SortFunc(report.By[persistence.PerDay], func(a, b persistence.Usage) int { return cmp.Compare(b.Name, a.Name) })
 	return r.whisper(r.view.Usage(report))
 }

@@ -1,8 +1,6 @@
 package persistence
 
 import (
-	"time"
-
 	"gorm.io/gorm"
 
 	"github.com/convene/convene/collab"
@@ -53,17 +51,4 @@ func (r Reader) Pulse(reach *Reach) (Pulse, error) {
 func (s *Store) Stirred() <-chan struct{} {
 	_, changed := s.crew.census()
 	return changed
-}
-
-// UsageIn is [Reader.Usage] for the runs in reach. It names a room as config
-// does, and sums all direct conversations under the empty name.
-func (r Reader) UsageIn(reach *Reach, facet Facet, since time.Time) ([]Usage, error) {
-	rooms := reach.narrow(r.db.Table("runs")).Select("id, CASE WHEN confidant = '' THEN channel ELSE '' END AS room")
-	calls := r.db.Table("calls").Joins("JOIN (?) AS runs ON runs.id = calls.run_id", rooms).
-		Select("runs.room, agent, day, input, output, cost, estimated").Where("day >= ?", dayOf(since))
-	const sums = ` AS name, count(*) AS calls, CAST(sum(input + output) AS BIGINT) AS tokens, sum(cost) AS cost,
-		max(CASE WHEN estimated THEN 1 ELSE 0 END) = 1 AS estimated`
-	var usage []Usage
-	err := r.db.Table("(?) AS calls", calls).Select(string(facet) + sums).Group(string(facet)).Order("tokens DESC, name").Scan(&usage).Error
-	return usage, err
 }

@@ -98,7 +98,7 @@ type Facet string
 // The facets.
 const (
 	PerAgent Facet = "agent"
-	PerRoom  Facet = "room" // as "platform/workspace/channel"
+	PerRoom  Facet = "room"
 	PerDay   Facet = "day"
 )
 
@@ -109,20 +109,16 @@ type Usage struct {
 	collab.Spending
 }
 
-// Usage sums the calls made since a day began, in one room or, for the zero room, in all.
-func (r Reader) Usage(facet Facet, room collab.Room, since time.Time) ([]Usage, error) {
+// Usage sums the calls of the runs in reach since a day began, largest first. It
+// names a room as config does, and sums direct conversations under the empty name.
+func (r Reader) Usage(reach *Reach, facet Facet, since time.Time) ([]Usage, error) {
+	rooms := reach.narrow(r.db.Table("runs")).Select("id, CASE WHEN confidant = '' THEN channel ELSE '' END AS room")
+	calls := r.db.Table("calls").Joins("JOIN (?) AS runs ON runs.id = calls.run_id", rooms).
+		Select("runs.room, agent, day, input, output, cost, estimated").Where("day >= ?", dayOf(since))
 	const sums = ` AS name, count(*) AS calls, CAST(sum(input + output) AS BIGINT) AS tokens, sum(cost) AS cost,
 		max(CASE WHEN estimated THEN 1 ELSE 0 END) = 1 AS estimated`
-	query := r.db.Table("calls").Select(string(facet)+sums).Where("day >= ?", dayOf(since)).Group(string(facet))
-	if room != (collab.Room{}) {
-		query = query.Where("room = ?", roomKey(room))
-	}
-	order := "tokens DESC, name"
-	if facet == PerDay {
-		order = "name DESC"
-	}
 	var usage []Usage
-	err := query.Order(order).Scan(&usage).Error
+	err := r.db.Table("(?) AS calls", calls).Select(string(facet) + sums).Group(string(facet)).Order("tokens DESC, name").Scan(&usage).Error
 	return usage, err
 }
 

@@ -129,3 +129,26 @@ func TestAPersonCountsOnceInAQuorum(t *testing.T) {
 	o.decide(bob, run, approve)
 	o.shows("Approved by Alice, Bob")
 }
+
+func TestAWebRoomMustBeOpenToTheApprovers(t *testing.T) {
+	o := newOffice(t, func(options *bot.Options) {
+		options.Tokens[2].Rooms = []string{"web:design"}
+		options.Gates = collab.Policy{Approvers: []collab.UserID{collab.UserID(options.Tokens[2].IDs[0])}}
+	})
+	for kind, text := range map[collab.Kind]string{"project": "Plan the offsite", "chain": "Writer -> [pause] -> Editor: a note"} {
+		_, err := o.as(operator).Start(o.ctx, bot.Start{Kind: kind, Text: text})
+		o.refused(err, bot.Invalid, "needs_shared_room")
+	}
+	started, err := o.as(operator).Start(o.ctx, bot.Start{Kind: "project", Text: "Plan the offsite", Room: "web:design"})
+	o.must(err)
+	if _, err := o.as(bob).Run(o.ctx, started.ID); err != nil {
+		t.Errorf("the approver cannot read it: %v", err)
+	}
+}
+
+func TestTextBesideAnApprovalIsRefusedRatherThanLost(t *testing.T) {
+	o := newOffice(t)
+	run, _ := o.collabInSlack(o.slack.Channel(), "Plan the offsite")
+	_, err := o.as(alice).Decide(o.ctx, run.ID, run.Gates[0].ID, bot.Decision{Choice: collab.Approve, Text: "but add a budget"})
+	o.refused(err, bot.Invalid, "takes_no_text")
+}

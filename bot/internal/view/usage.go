@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/collab"
@@ -73,9 +72,12 @@ func (v *View) Usage(report UsageReport) chat.Message {
 }
 
 func (v *View) facetName(facet persistence.Facet, name string) string {
-	if parts := strings.Split(name, "/"); facet == persistence.PerRoom {
-		return code(parts[0] + ":" + parts[len(parts)-1])
-	} else if name == "" {
+	switch {
+	case facet == persistence.PerRoom && name == "":
+		return bold(v.Say("usage_report.direct"))
+	case facet == persistence.PerRoom:
+		return code(name)
+	case name == "":
 		return bold(v.Say("usage_report.no_agent"))
 	}
 	return bold(name)

@@ -37,6 +37,7 @@ usage_report:
     one: 1 call
     other: "{{.Count}} calls"
   more: "and {{.More}} more"
+  direct: Direct messages
   no_agent: Debate judge
 memory:
   title: What agents remember in this room

@@ -36,6 +36,7 @@ usage_report:
   calls:
     other: "{{.Count}} 次调用"
   more: "另有 {{.More}} 项"
+  direct: 私信
   no_agent: 辩论评委
 memory:
   title: 智能体在这个频道记住的内容

@@ -171,18 +171,23 @@ func (l *loader) settleTokens() error {
 		switch {
 		case !agentName.MatchString(token.Name) || slices.Contains(reservedNames, strings.ToLower(token.Name)):
 			return l.places.Errorf(path+".name", "give a name of up to 32 letters or digits and no spaces, such as Coder")
-		case strings.EqualFold(token.Name, "operator") || slices.ContainsFunc(l.Tokens[:i], func(t Token) bool { return strings.EqualFold(t.Name, token.Name) }):
+		case strings.EqualFold(token.Name, "operator") || strings.HasPrefix(token.Name, "dm-") || slices.ContainsFunc(l.Tokens[:i], func(t Token) bool { return strings.EqualFold(t.Name, token.Name) }):
 			return l.places.Errorf(path+".name", "%s is taken; give each token a name of its own", token.Name)
 		case len(token.Token) < shortestToken || reused:
 			return l.places.Errorf(path+".token", "give it a secret of its own, of at least %d characters; `openssl rand -hex 24` makes one", shortestToken)
 		case len(token.Rooms) == 0 && len(token.IDs) == 0:
 			return l.places.Errorf(path, "list the rooms that it may reach, as in rooms: [slack:C0123]")
 		}
-		if err := cmp.Or(l.checkToken(path+".token", token.Token), l.checkIDs(path+".rooms", token.Rooms, roomID), l.checkBearer(path, i)); err != nil {
+		if err := cmp.Or(l.checkToken(path+".token", token.Token), l.checkIDs(path+".rooms", slices.DeleteFunc(slices.Clone(token.Rooms), isWebRoom), roomID), l.checkBearer(path, i)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isWebRoom reports whether an id names a room in the console that can be shared.
+func isWebRoom(id ID) bool {
+	return id.Platform() == "web" && agentName.MatchString(id.Native()) && !strings.HasPrefix(id.Native(), "dm-")
 }
 
 // checkBearer keeps one person from counting as two in a quorum, and from being
