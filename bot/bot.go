@@ -54,6 +54,11 @@ type Options struct {
 	Budget    Budget
 	Tokens    []Token
 
+	// Resume, if set, picks the interrupted work that this process takes up, so
+	// that a passing command leaves the rest to a server. run is empty for
+	// messages that are yet to be sent. Such a process sends no reminders.
+	Resume func(platform string, run collab.RunID) bool
+
 	// Drain is how long work in hand may go on once Run's context has ended.
 	// What is left resumes at the next start.
 	Drain time.Duration
@@ -68,6 +73,7 @@ type Bot struct {
 	platforms  map[string]chat.Platform
 	log        *slog.Logger
 	access     Access
+	resume     func(platform string, run collab.RunID) bool
 	drain      time.Duration
 	tokens     []Token
 	debates    debate.Settings
@@ -90,7 +96,7 @@ func New(o Options) (*Bot, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, tokens: o.Tokens, debates: o.Debate}
+	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, resume: o.Resume, tokens: o.Tokens, debates: o.Debate}
 	if err := b.open(o, agents); err != nil {
 		return nil, err
 	}
@@ -127,7 +133,11 @@ func Commands(language string) ([]chat.CommandSpec, error) {
 
 // Run serves until ctx ends or a platform stops, which ends the others too.
 func (b *Bot) Run(ctx context.Context) error {
-	if err := b.store.Start(ctx, persistence.Workers{Turn: b.taker.Take, Send: b.courier.Send, Remind: b.remind}); err != nil {
+	workers := persistence.Workers{Turn: b.taker.Take, Send: b.courier.Send, Remind: b.remind}
+	if b.resume != nil {
+		workers.Only = func(work persistence.Work) bool { return b.resume(persistence.PlatformOf(work.Thread), work.Run) }
+	}
+	if err := b.store.Start(ctx, workers); err != nil {
 		return err
 	}
 	// Platforms outlast ctx, so that draining work can still post.

@@ -7,6 +7,7 @@ import (
 	"github.com/convene/convene/bot/internal/skills"
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/bot/internal/workflows"
+	"github.com/convene/convene/collab/chain"
 	"github.com/convene/convene/internal/yamlfile"
 )
 
@@ -38,6 +39,22 @@ func Check(o Options, files ...string) (Inventory, error) {
 		errs = append(errs, err)
 	}
 	return Inventory{Agents: agents.Names(), Cards: deck.Names(), Chains: library.Names()}, errors.Join(errs...)
+}
+
+// Inputs names the flags that a workflow takes, without their dashes. Anything
+// that is not a workflow's name takes none.
+func Inputs(o Options, workflow string) ([]string, error) {
+	agents, err := o.team()
+	if err != nil {
+		return nil, err
+	}
+	library, err := o.library(agents)
+	definition, _ := library.Find(workflow)
+	var flags []string
+	for name := range definition.Inputs {
+		flags = append(flags, chain.Flag(name))
+	}
+	return flags, err
 }
 
 func (o Options) library(agents team.Team) (workflows.Library, error) {

@@ -17,6 +17,10 @@ type Workers struct {
 	Turn   func(context.Context, Claim) error
 	Send   func(context.Context, Claim) error
 	Remind func(context.Context, collab.RunID, collab.GateID) error
+
+	// Only, if set, makes this a passing process. Of what dead processes left, it
+	// takes up just the work that Only accepts, and it runs no jobs.
+	Only func(Work) bool
 }
 
 // crew runs one goroutine for each claim that this process holds.
@@ -25,6 +29,7 @@ type crew struct {
 	workers Workers
 	ctx     context.Context // nil unless the store is started
 	cancel  context.CancelFunc
+	early   []Claim // made before the store was started
 	shifts  map[string]*shift
 	changed chan struct{} // closed and replaced when a shift starts or ends
 	running sync.WaitGroup
@@ -44,16 +49,25 @@ func (s *Store) Start(ctx context.Context, workers Workers) error {
 	c.mu.Lock()
 	c.workers = workers
 	c.ctx, c.cancel = context.WithCancel(ctx)
+	early := c.early
+	c.early = nil
 	c.mu.Unlock()
 
 	if err := s.beat(ctx); err != nil {
 		return err
+	}
+	for _, claim := range early {
+		claim.Resumed = true // so that it is checked: a replica may have taken it meanwhile
+		s.start(claim)
 	}
 	if err := s.reap(ctx); err != nil {
 		return err
 	}
 	if s.shared {
 		c.running.Go(func() { s.watch(c.ctx) })
+	}
+	if workers.Only != nil {
+		return nil
 	}
 	return s.jobs.Start(ctx)
 }
@@ -63,7 +77,10 @@ func (s *Store) Start(ctx context.Context, workers Workers) error {
 func (s *Store) Stop(ctx context.Context) error {
 	final, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
-	err := s.jobs.Stop(final)
+	var err error
+	if !s.crew.passing() {
+		err = s.jobs.Stop(final)
+	}
 	for running, changed := s.crew.census(); running > 0 && ctx.Err() == nil; running, changed = s.crew.census() {
 		select {
 		case <-changed:
@@ -78,11 +95,16 @@ func (s *Store) Stop(ctx context.Context) error {
 }
 
 // Pending counts the turns to take and the threads with messages to send, in
-// every process. changed is closed when this process next starts or ends one.
+// every process or, for a passing one, in itself. changed is closed when this
+// process next starts or ends one.
 func (s *Store) Pending(ctx context.Context) (count int, changed <-chan struct{}, err error) {
 	running, changed := s.crew.census()
 	var claims int64
-	err = s.readers.WithContext(ctx).Table("claims").Count(&claims).Error
+	query := s.readers.WithContext(ctx).Table("claims")
+	if s.crew.passing() {
+		query = query.Where("owner = ?", s.id)
+	}
+	err = query.Count(&claims).Error
 	return max(running, int(claims)), changed, err
 }
 
@@ -99,6 +121,12 @@ func (s *Store) Settle(ctx context.Context) error {
 		case <-ctx.Done():
 		}
 	}
+}
+
+func (c *crew) passing() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.workers.Only != nil
 }
 
 func (c *crew) census() (running int, changed <-chan struct{}) {
@@ -118,6 +146,9 @@ func (s *Store) start(claim Claim) {
 	c, key := &s.crew, claim.key()
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.ctx == nil {
+		c.early = append(c.early, claim)
+	}
 	if c.ctx == nil || c.ctx.Err() != nil {
 		return
 	}

@@ -2,6 +2,7 @@ package persistence
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 )
 
@@ -62,6 +63,9 @@ func (s *Store) reap(ctx context.Context) error {
 				return err
 			}
 		}
+		if only := s.crew.workers.Only; only != nil {
+			return tx.adopt(only)
+		}
 		var keys []string
 		const adopt = "UPDATE claims SET owner = ?, queued = ? WHERE owner NOT IN (SELECT id FROM processes) RETURNING key"
 		if err := tx.db.Raw(adopt, s.id, true).Scan(&keys).Error; err != nil {
@@ -74,4 +78,26 @@ func (s *Store) reap(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+// adopt takes some of the dead processes' claims for this one, with no queue between.
+func (tx *Tx) adopt(wanted func(Work) bool) error {
+	var rows []claimRow
+	if err := tx.locking().Where("owner NOT IN (SELECT id FROM processes)").Find(&rows).Error; err != nil {
+		return err
+	}
+	for _, row := range rows {
+		claim := Claim{Resumed: true}
+		if err := json.Unmarshal([]byte(row.Work), &claim.Work); err != nil {
+			return err
+		}
+		if !wanted(claim.Work) {
+			continue
+		}
+		if err := tx.db.Exec("UPDATE claims SET owner = ?, queued = ? WHERE key = ?", tx.store.id, false, row.Key).Error; err != nil {
+			return err
+		}
+		tx.AfterCommit(func() { tx.store.start(claim) })
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -34,6 +35,12 @@ type Summary struct {
 	Lines  int    `json:"lines"`
 	Digest string `json:"digest"` // of those lines, so that an edit outdates it
 	Text   string `json:"text"`
+}
+
+// PlatformOf names the platform that a thread is on.
+func PlatformOf(thread collab.ThreadID) string {
+	platform, _, _ := strings.Cut(string(thread), "/")
+	return platform
 }
 
 type threadRow struct {

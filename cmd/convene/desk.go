@@ -8,16 +8,17 @@ import (
 	"log/slog"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/convene/convene/adapters/api"
 	"github.com/convene/convene/bot"
-	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/cmd/convene/internal/exit"
 	"github.com/convene/convene/cmd/convene/internal/shell"
 	"github.com/convene/convene/cmd/convene/internal/tty"
+	"github.com/convene/convene/collab"
 	"github.com/convene/convene/persistence"
 )
 
@@ -46,7 +47,7 @@ const (
 func (a *app) inShell(need need, act func(context.Context, shell.Shell, []string) error) func(*cobra.Command, []string) error {
 	return a.configured(func(cmd *cobra.Command, args []string) error {
 		ctx, log := cmd.Context(), newLog(cmd.ErrOrStderr(), slog.LevelError, a.config.Secrets())
-		at := func(desk shell.Desk) error {
+		at := func(ctx context.Context, desk shell.Desk) error {
 			sh := shell.Shell{Desk: desk, Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr(), JSON: a.shell.json, Flags: a.repeatedFlags()}
 			if need == working && !a.shell.noInput {
 				sh.Person = tty.Person()
@@ -54,15 +55,15 @@ func (a *app) inShell(need need, act func(context.Context, shell.Shell, []string
 			return act(ctx, sh, args)
 		}
 		if a.shell.server != "" {
-			return a.atServer(need, at)
+			return a.atServer(ctx, need, at)
 		}
 		store, err := a.openAlone(ctx, log)
 		if errors.Is(err, persistence.ErrInUse) {
-			return a.atServer(need, at)
+			return a.atServer(ctx, need, at)
 		} else if err != nil {
 			return err
 		}
-		return errors.Join(a.here(ctx, need, store, log, at), store.Close())
+		return errors.Join(a.here(ctx, need, args, store, log, at), store.Close())
 	})
 }
 
@@ -90,7 +91,7 @@ func (a *app) openAlone(ctx context.Context, log *slog.Logger) (*persistence.Sto
 	return persistence.Open(ctx, a.config.Database, log)
 }
 
-func (a *app) atServer(need need, at func(shell.Desk) error) error {
+func (a *app) atServer(ctx context.Context, need need, at func(context.Context, shell.Desk) error) error {
 	if need == working && a.source.Model != "" {
 		return exit.Usage.Errorf("a running server does the work with its own models, so leave out --model")
 	}
@@ -100,11 +101,11 @@ func (a *app) atServer(need need, at func(shell.Desk) error) error {
 	} else if parsed.Port() == "0" {
 		return errors.New("another Convene is using the database, and web.listen does not say on which port; give --server")
 	}
-	token, err := operatorToken(a.config)
+	token, err := clientToken(a.config)
 	if err != nil {
 		return err
 	}
-	err = at(api.NewClient(address, token))
+	err = at(ctx, api.NewClient(address, token))
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" && a.shell.server == "" {
 		return fmt.Errorf("another Convene is using the database, but no server answers: wait for that command to end, or give --server (%w)", err)
 	}
@@ -120,47 +121,33 @@ func localURL(listen string) string {
 	return "http://" + net.JoinHostPort(host, port)
 }
 
-// here has this process keep the desk. What is left undone resumes at the next start.
-func (a *app) here(ctx context.Context, need need, store *persistence.Store, log *slog.Logger, at func(shell.Desk) error) error {
+// here has this process keep the desk. What it leaves undone waits for a server, or for a command that names the run.
+func (a *app) here(ctx context.Context, need need, args []string, store *persistence.Store, log *slog.Logger, at func(context.Context, shell.Desk) error) error {
 	options, err := a.botOptions(log)
 	if err != nil {
 		return err
 	}
 	defer closeToolsets(options.Toolsets)
-	started := doorbell{rung: make(chan struct{})}
-	options.Store, options.Platforms = store, []chat.Platform{started}
+	options.Store = store
+	// Another interrupted run may have been meant for another model.
+	options.Resume = func(_ string, run collab.RunID) bool {
+		return run != "" && slices.ContainsFunc(args, func(arg string) bool { return collab.RunID(strings.ToLower(arg)).Root() == run.Root() })
+	}
 	b, err := bot.New(options)
 	if err != nil {
 		return err
 	}
 	if need == clerical {
-		return at(b.Desk(bot.Operator))
+		return at(ctx, b.Desk(bot.Operator))
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	ended := make(chan error, 1)
-	go func() { ended <- b.Run(ctx) }()
-	select {
-	case err := <-ended:
-		return cmp.Or(err, ctx.Err())
-	case <-started.rung:
-	}
-	err = at(b.Desk(bot.Operator))
+	go func() {
+		defer stop()
+		ended <- b.Run(ctx)
+	}()
+	err = at(ctx, b.Desk(bot.Operator))
 	stop()
-	return errors.Join(err, <-ended)
-}
-
-// doorbell is a platform with no rooms, so nothing is ever posted on it. A bot
-// runs its platforms once it takes work, and a run that began sooner would stall.
-type doorbell struct {
-	chat.Platform
-	rung chan struct{}
-}
-
-func (doorbell) Traits() chat.Traits { return chat.Traits{Name: "shell"} }
-
-func (d doorbell) Run(ctx context.Context, _ []chat.CommandSpec, _ chat.Handler) error {
-	close(d.rung)
-	<-ctx.Done()
-	return nil
+	return cmp.Or(<-ended, err)
 }

@@ -55,7 +55,7 @@ func (a *app) commands() *cobra.Command {
 		a.debateCommand(),
 		a.runsCommand(),
 		a.evalCommand(),
-		&cobra.Command{Use: "serve", Short: "Connect to Slack, Discord or both", Args: noArgs, RunE: a.configured(a.serve)},
+		&cobra.Command{Use: "serve", Short: "Serve the console and the API, and connect to Slack and Discord", Args: noArgs, RunE: a.configured(a.serve)},
 		&cobra.Command{Use: "chat", Short: "Talk to the team in this terminal", Args: noArgs, RunE: a.configured(a.chat)},
 		&cobra.Command{
 			Use: "manifest slack|discord", Short: "Print Slack's app manifest, or Discord's invite link and intents",

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"log/slog"
 	"os"
 	"regexp"
 	"slices"
@@ -27,6 +29,7 @@ Exit codes: 0 done, 1 failed, 2 usage, 3 waiting for a person, 4 rejected or sto
 
 // starter is a command that starts one kind of run.
 type starter struct {
+	inputs []string // flags that were taken for a workflow's
 	*cobra.Command
 	app     *app
 	kind    collab.Kind
@@ -67,6 +70,9 @@ func (s *starter) run(cmd *cobra.Command, words []string) (err error) {
 		return misuse(cmd, errors.New("give the text as arguments, or pipe it in"))
 	}
 	return s.app.inShell(working, func(ctx context.Context, sh shell.Shell, _ []string) error {
+		if err := s.checkInputs(cmd); err != nil {
+			return err
+		}
 		return sh.Start(ctx, bot.Start{Kind: s.kind, Text: s.request.Text(), Room: s.room})
 	})(cmd, words)
 }
@@ -113,9 +119,11 @@ var longFlag = regexp.MustCompile(`^--([A-Za-z][A-Za-z-]*)(=|$)`)
 func (s *starter) runChain(cmd *cobra.Command, args []string) error {
 	flags := cmd.Flags()
 	flags.AddFlagSet(cmd.InheritedFlags())
+	var inputs []string
 	for _, arg := range args {
 		if match := longFlag.FindStringSubmatch(arg); match != nil && flags.Lookup(match[1]) == nil {
 			s.pass(match[1], "an input of the workflow")
+			inputs = append(inputs, match[1])
 		}
 	}
 	if err := flags.Parse(args); err != nil {
@@ -133,6 +141,23 @@ func (s *starter) runChain(cmd *cobra.Command, args []string) error {
 	if text = strings.TrimSpace(text); text != "" {
 		words = append([]string{text}, words...)
 	}
-	s.request.Chain = name
+	s.request.Chain, s.inputs = name, inputs
 	return s.run(cmd, words)
+}
+
+// checkInputs refuses a flag that the workflow lacks, which chat's grammar would
+// leave in the request as prose. With --server, only the server knows its workflows.
+func (s *starter) checkInputs(cmd *cobra.Command) error {
+	if len(s.inputs) == 0 || s.app.shell.server != "" {
+		return nil
+	}
+	options, err := s.app.botOptions(slog.New(slog.DiscardHandler))
+	if err != nil {
+		return err
+	}
+	known, err := bot.Inputs(options, s.request.Chain)
+	if i := slices.IndexFunc(s.inputs, func(name string) bool { return !slices.Contains(known, name) }); i >= 0 && err == nil {
+		err = misuse(cmd, fmt.Errorf("unknown flag: --%s", s.inputs[i]))
+	}
+	return err
 }

@@ -31,6 +31,14 @@ func operatorToken(c config.Config) (string, error) {
 	return token, nil
 }
 
+// clientToken is the token that a server has already made or been given.
+func clientToken(c config.Config) (string, error) {
+	if _, err := os.Stat(tokenFile(c)); c.Web.Token == "" && errors.Is(err, fs.ErrNotExist) {
+		return "", errors.New("the server needs a token; set CONVENE_WEB_TOKEN, or web.token in the config")
+	}
+	return operatorToken(c)
+}
+
 // tokenFile is beside the SQLite file or, with PostgreSQL, beside the config.
 func tokenFile(c config.Config) string {
 	if strings.Contains(c.Database, "://") {

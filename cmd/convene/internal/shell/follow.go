@@ -97,6 +97,9 @@ func (s Shell) awaitChange(ctx context.Context, runs family) error {
 	defer cancel()
 	first := make(chan error, len(runs))
 	for _, run := range runs {
+		if run.Over() {
+			continue // following it would return at once
+		}
 		followers.Go(func() {
 			var err error
 			for _, err = range s.Desk.Follow(ctx, run.ID, run.Change) {

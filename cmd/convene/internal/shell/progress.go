@@ -22,6 +22,7 @@ type mark struct {
 	trail int // entries
 	turn  int // the number of the latest
 	stage string
+	over  bool
 }
 
 // progressAfter leaves out what these runs have already done.
@@ -36,7 +37,7 @@ func progressAfter(out io.Writer, runs family) *progress {
 func (p *progress) tell(runs family) {
 	for _, run := range runs {
 		before := p.told[run.ID]
-		now := mark{trail: len(run.Audit), turn: before.turn, stage: run.Stage}
+		now := mark{trail: len(run.Audit), turn: before.turn, stage: run.Stage, over: run.Over()}
 		say := func(parts ...string) { fmt.Fprintf(p.out, "[%s] %s\n", run.ID, dotted(parts...)) }
 		for _, entry := range run.Audit[min(before.trail, now.trail):] {
 			say(entry.Who.Name, entry.What, clip(entry.Detail))
@@ -50,7 +51,7 @@ func (p *progress) tell(runs family) {
 				now.turn = max(now.turn, activity.Turn)
 			}
 		}
-		if run.Over() {
+		if now.over && !before.over {
 			say(string(run.Status), spent(run.Spent))
 		}
 		p.told[run.ID] = now

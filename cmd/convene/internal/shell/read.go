@@ -66,7 +66,7 @@ func (s Shell) Show(ctx context.Context, id collab.RunID) error {
 		fmt.Fprintf(s.Out, "%s  %s\n", entry.At.Local().Format(timeLayout), dotted(entry.Who.Name, entry.What, entry.Detail))
 	}
 	for _, child := range run.Children {
-		fmt.Fprintf(s.Out, "\nIt awaits another run: %s\n", s.command("show", child))
+		fmt.Fprintf(s.Out, "\nIt started another run: %s\n", s.command("show", child))
 	}
 	s.describeGates(s.Out, run, true)
 	if run.Result != "" && !run.Waiting {

@@ -38,6 +38,9 @@ func (r Request) Text() string {
 	if r.Chain != "" {
 		text = r.Chain + ": " + text
 	}
+	if len(r.Flags) > 0 {
+		text = closeCode(text)
+	}
 	for _, flag := range r.Flags {
 		// On a line of its own, since a code fence must end its line.
 		text += "\n--" + flag.Name + " " + quoteValue(flag.Value)
@@ -58,6 +61,22 @@ func shield(text string) string {
 		fence += "`"
 	}
 	return fence + "\n" + text + "\n" + fence
+}
+
+var fenceMark = regexp.MustCompile("```+|(?m:^~~~+)")
+
+// closeCode ends a code block that was left open, which would swallow the flags after it.
+func closeCode(text string) string {
+	open := ""
+	for _, mark := range fenceMark.FindAllString(text, -1) {
+		switch open {
+		case "":
+			open = mark
+		case mark:
+			open = ""
+		}
+	}
+	return strings.TrimSuffix(text+"\n"+open, "\n")
 }
 
 // quoteValue puts back the quotes that the shell took off.
