@@ -1,33 +1,23 @@
 package persistence_test
 
 import (
-	"os"
-	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/project"
-	"github.com/convene/convene/internal/testdb"
 	"github.com/convene/convene/persistence"
 )
 
-func TestAnUpgradeKeepsOldDirectConversationsOutOfReach(t *testing.T) {
+func TestADirectConversationIsInOnlyItsOwnersReach(t *testing.T) {
 	r := fresh(t)
 	for id, direct := range map[collab.RunID]bool{"open": false, "direct": true} {
 		r.commit(func(tx *persistence.Tx) error {
-			thread, err := tx.OpenThread(persistence.Thread{Room: general, Headless: true, Direct: direct, Name: `"direct":true`})
+			thread, err := tx.OpenThread(persistence.Thread{Room: general, Headless: true, Direct: direct})
 			check(t, err)
 			owner := collab.Actor{Person: collab.Person{ID: "slack:U1"}}
 			return tx.AddRun(&collab.Run{ID: id, Room: general, Thread: thread.ID, Owner: owner, Title: "The Offsite \x00", Status: collab.Done, Flow: &project.Project{}})
 		})
 	}
-	script, err := os.ReadFile("migrations/003_desk.sql")
-	check(t, err)
-	dialect := map[bool]string{false: "sqlite3", true: "postgres"}[testdb.Shared()]
-	backfill := regexp.MustCompile(`(?m)^ UPDATE runs [^;]+`).FindString(strings.ReplaceAll(string(script), "-- only "+dialect+":", ""))
-	check(t, r.Exec("UPDATE runs SET status = '', words = '', confidant = ''"))
-	check(t, r.Exec(backfill))
 
 	for want, reach := range map[collab.RunID]persistence.Reach{"open": {AllChannels: true}, "direct": {Users: []collab.UserID{"slack:U1"}}} {
 		runs, err := r.read().Runs(persistence.RunQuery{Reach: &reach, Status: collab.Done, Search: "offsite"})

@@ -10,6 +10,10 @@ CREATE TABLE runs (
     listed     BOOLEAN NOT NULL,
     active     BOOLEAN NOT NULL,
     waiting    BOOLEAN NOT NULL,
+    status     TEXT NOT NULL,
+    words      TEXT NOT NULL, -- to search, in lower case
+    confidant  TEXT NOT NULL, -- in a direct conversation, whose it is
+    revision   INTEGER NOT NULL DEFAULT 1, -- how often it has been saved
     started_at BIGINT NOT NULL,
     format     INTEGER NOT NULL,
     state      TEXT NOT NULL,
@@ -17,6 +21,8 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_in_room ON runs (room, listed, started_at);
 CREATE INDEX runs_in_channel ON runs (channel, listed, started_at);
+CREATE INDEX runs_by_age ON runs (started_at);
+CREATE INDEX runs_active ON runs (started_at) WHERE active;
 CREATE INDEX runs_in_thread ON runs (thread_id, started_at);
 
 CREATE TABLE waits (
@@ -52,9 +58,10 @@ CREATE TABLE journal_steps (
 );
 
 CREATE TABLE audit_entries (
-    id     {{serial}},
-    run_id TEXT NOT NULL,
-    body   TEXT NOT NULL
+    id       {{serial}},
+    run_id   TEXT NOT NULL,
+    revision INTEGER NOT NULL DEFAULT 1, -- of the run
+    body     TEXT NOT NULL
 );
 CREATE INDEX audit_of_run ON audit_entries (run_id, id);
 
