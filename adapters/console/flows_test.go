@@ -27,6 +27,7 @@ func TestAProjectThroughFourGates(t *testing.T) {
 	b.see(".card.attention", "Phase 1")
 	b.click(".card button", "Approve")
 
+	b.see(".card.good", "Approved by operator")
 	b.see(".card.attention", "Phase 2")
 	b.click(".card.attention button", "Request changes")
 	b.fill("dialog textarea", "Use a hundred queries")

@@ -40,11 +40,12 @@ func TestEveryPageFitsAndHasItsWords(t *testing.T) {
 	b.until(`document.querySelectorAll(".task .checklist .doing").length === 2`)
 	delivered := b.decide(b.decide(b.decide(b.start(project.Kind, "Pick a search engine for the help centre"), collab.Approve, ""), collab.Approve, ""), collab.Approve, "")
 	workflow, argued := b.start(chain.Kind, "design-review: Sync notes between devices"), b.start(debate.Kind, debateTopic)
+	branching, looping := b.start(chain.Kind, "build-or-buy: A status page"), b.start(chain.Kind, "release-notes: Search, in two languages --version 2.0")
 	at := func(run bot.RunDetail, tab string) string { return "/runs/" + string(run.ID) + "/" + tab }
 	pages := map[string]string{
 		"chat": "/", "room": "/chat/operator", "inbox": "/inbox", "runs": "/runs", "team": "/team", "usage": "/usage", "missing": "/runs/none",
 		"project": at(worked, "board"), "history": at(worked, "history"), "report": at(delivered, "report"), "activity": at(worked, "activity"),
-		"chain": at(workflow, "steps"), "debate": at(argued, "rounds"),
+		"chain": at(workflow, "steps"), "branches": at(branching, "steps"), "loop": at(looping, "steps"), "debate": at(argued, "rounds"),
 	}
 	type look struct {
 		name, theme, language string
