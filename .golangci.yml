@@ -61,6 +61,7 @@ linters:
             - github.com/convene/convene/bot/
             - github.com/convene/convene/collab
             - github.com/convene/convene/persistence
+            - github.com/convene/convene/internal/document
             - github.com/convene/convene/internal/nearest
             - github.com/convene/convene/internal/yamlfile
           deny:

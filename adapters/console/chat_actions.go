@@ -15,6 +15,9 @@ import (
 // everyCommand is the slash command under which all the others, and the rarer ones, can be typed.
 const everyCommand = "convene"
 
+// longestMessage is in bytes. The limit on a body is far higher, to let files through.
+const longestMessage = 512 << 10
+
 var slashCommand = regexp.MustCompile(`(?s)^/([a-z]+)(?:\s+(.*))?$`)
 
 func (v *visit) send() error {
@@ -37,6 +40,8 @@ func (v *visit) send() error {
 	switch {
 	case text == "" && len(files) == 0:
 		return nil
+	case len(text) > longestMessage:
+		return errTooLarge
 	case command != nil && len(files) > 0:
 		text = "@Convene " + text[1:] // only a message can carry files
 	case command != nil && slices.ContainsFunc(v.Chat.Commands(), func(c chat.CommandSpec) bool { return c.Name == command[1] }):

@@ -5,6 +5,7 @@ package console
 
 import (
 	"embed"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -35,7 +36,8 @@ type console struct {
 func New(options Options) http.Handler {
 	c := &console{Options: options, language: language(max(0, slices.Index(languageCodes[:], options.Language)))}
 	mux := http.NewServeMux()
-	mux.Handle("GET /static/{file}", http.FileServerFS(files))
+	static, _ := fs.Sub(files, "static") // the name is valid
+	mux.Handle("GET /static/{file}", http.StripPrefix("/static", http.FileServerFS(static)))
 	mux.HandleFunc("POST /sign-in", c.signIn)
 	mux.HandleFunc("POST /sign-out", c.signOut)
 	mux.HandleFunc("POST /preferences", setPreferences)

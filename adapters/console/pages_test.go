@@ -137,6 +137,8 @@ func TestATokenReachesOnlyItsOwn(t *testing.T) {
 		{robot, "/", nil, http.StatusForbidden, false},
 		{nobody, "/chat/design", nil, http.StatusUnauthorized, false},
 		{nobody, "/chat/design", post, http.StatusUnauthorized, false},
+		{alice, "/chat/design", url.Values{"text": {strings.Repeat("x", 600<<10)}}, http.StatusRequestEntityTooLarge, false},
+		{nobody, "/static/..%2ftemplates%2fchat.html", nil, http.StatusNotFound, false},
 		{nobody, "/static/base.css", nil, http.StatusOK, false},
 	} {
 		if got := o.ask(c.who, c.path, c.form); got.status != c.want || strings.Contains(got.body, "a secret") != c.reads {
