@@ -154,6 +154,10 @@ debate:
   budget_tokens: 50000  # a debate that has spent this ends early
   answer_timeout: 5m    # a speaker that takes longer abstains
   order: rotate         # rotate (shuffled, then rotated), free or role
+  # Background that the speakers of every debate are given.
+  # description: We are a team of six, and run our own servers.
+  # The side that an agent argues whenever it is among a debate's options.
+  # sides: {Writer: Buy}
   # Your own rules, which the judge applies beside the six fallacies.
   # rules:
   #   - name: unsourced figure

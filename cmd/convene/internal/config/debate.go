@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 
 // Debate holds the defaults for debates.
 type Debate struct {
+	Description   string        `yaml:"description"`
 	Rounds        int           `yaml:"rounds"`
 	MinRounds     int           `yaml:"min_rounds"`
 	Threshold     float64       `yaml:"threshold"`
@@ -20,6 +23,8 @@ type Debate struct {
 	AnswerTimeout time.Duration `yaml:"answer_timeout"`
 	Order         string        `yaml:"order"`
 	Rules         []JudgeRule   `yaml:"rules"`
+
+	Sides map[string]string `yaml:"sides"` // by agent
 }
 
 // JudgeRule is something that a team wants its debates' judge to flag.
@@ -33,6 +38,7 @@ func (d Debate) Settings() debate.Settings {
 	settings := debate.Settings{
 		Rounds: d.Rounds, MinRounds: d.MinRounds, Threshold: d.Threshold,
 		Budget: d.BudgetTokens, AnswerTimeout: d.AnswerTimeout, Order: debate.Order(d.Order),
+		Description: d.Description, Sides: d.Sides,
 	}
 	for _, rule := range d.Rules {
 		settings.Rules = append(settings.Rules, debate.Rule(rule))
@@ -46,7 +52,7 @@ func (l *loader) settleDebate() error {
 	s := d.Settings().Or(debate.Defaults())
 	d.Rounds, d.MinRounds, d.Threshold = s.Rounds, s.MinRounds, s.Threshold
 	d.BudgetTokens, d.AnswerTimeout, d.Order = s.Budget, s.AnswerTimeout, string(s.Order)
-	return cmp.Or(l.explainDebate(s.Check()), l.checkJudgeRules(s.Rules))
+	return cmp.Or(l.explainDebate(s.Check()), l.checkJudgeRules(s.Rules), l.checkSides())
 }
 
 // explainDebate points the rules' refusal at the key that caused it.
@@ -77,6 +83,24 @@ func (l *loader) checkJudgeRules(rules []debate.Rule) error {
 		}
 		if taken, ok := debate.RuleNamed(rule.Name, rules[:i]); ok {
 			return l.places.Errorf(path+".name", "the judge already has a rule named %s", taken)
+		}
+	}
+	return nil
+}
+
+// checkSides can check the agents only of a team that this file lists.
+func (l *loader) checkSides() error {
+	var names []string
+	for _, agent := range l.Agents {
+		names = append(names, agent.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.Debate.Sides)) {
+		path := "debate.sides." + name
+		if strings.TrimSpace(l.Debate.Sides[name]) == "" {
+			return l.places.Errorf(path, "name the option that this agent argues for")
+		}
+		if len(names) > 0 && !slices.ContainsFunc(names, func(agent string) bool { return strings.EqualFold(agent, name) }) {
+			return l.places.Errorf(path, "not an agent; %s", oneOf(name, names))
 		}
 	}
 	return nil

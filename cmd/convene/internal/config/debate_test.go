@@ -11,10 +11,11 @@ import (
 )
 
 func TestDebateSettings(t *testing.T) {
-	got := mustLoad(t, "debate: {rounds: 5, order: Role, answer_timeout: 90s, rules: [{name: jargon, description: Unexplained terms.}]}", nil)
+	got := mustLoad(t, "debate: {description: We are a bank., sides: {Ada: Buy}, rounds: 5, order: Role, answer_timeout: 90s, rules: [{name: jargon, description: Unexplained terms.}]}", nil)
 	want := debate.Settings{
 		Rounds: 5, MinRounds: 2, Threshold: 0.75, Budget: 50000, AnswerTimeout: 90 * time.Second, Order: debate.ByRole,
-		Rules: []debate.Rule{{Name: "jargon", Description: "Unexplained terms."}},
+		Rules:       []debate.Rule{{Name: "jargon", Description: "Unexplained terms."}},
+		Description: "We are a bank.", Sides: map[string]string{"Ada": "Buy"},
 	}
 	if diff := cmp.Diff(want, got.Debate.Settings()); diff != "" {
 		t.Error(diff)
@@ -30,7 +31,9 @@ func TestDebateMistakes(t *testing.T) {
 		"budget_tokens: -1":   "debate.budget_tokens: must not be negative",
 		"answer_timeout: -1s": "debate.answer_timeout: must not be negative",
 		"order: rotat":        `did you mean "rotate"?`,
-		"rules: [{name: a}]":  "debate.rules[0]: a rule needs a name, and a description",
+		"sides: {Ada: ''}":    "debate.sides.Ada: name the option",
+		"sides: {Adda: Buy}\nagents: [{name: Ada}]":  `debate.sides.Adda: not an agent; did you mean "Ada"?`,
+		"rules: [{name: a}]":                         "debate.rules[0]: a rule needs a name, and a description",
 		"rules: [{name: Straw man, description: d}]": "already has a rule named straw_man",
 	} {
 		if _, err := load(t, "debate:\n  "+text, nil); err == nil || !strings.Contains(err.Error(), want) {
