@@ -233,16 +233,20 @@ func (c *Chain) outputsOf(steps []int) []int {
 	return slices.DeleteFunc(slices.Compact(found), func(i int) bool { return c.Progress[i].Output == 0 })
 }
 
-// result is what the last steps to apply handed on.
-func (c *Chain) result(records collab.Records) string {
+// Results lists the steps whose outputs the last steps to apply hand on.
+func (c *Chain) Results() []int {
 	var last []int
 	for i := range c.Progress {
 		if !slices.ContainsFunc(c.Plan.Next(i), func(next int) bool { return c.Progress[next].State != Bypassed }) {
 			last = append(last, i)
 		}
 	}
+	return c.outputsOf(last)
+}
+
+func (c *Chain) result(records collab.Records) string {
 	var texts []string
-	for _, i := range c.outputsOf(last) {
+	for _, i := range c.Results() {
 		texts = append(texts, records.Output(c.Progress[i].Output).Text)
 	}
 	return strings.Join(texts, "\n\n")

@@ -2,25 +2,16 @@ package debate_test
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
-	"os"
 	"testing"
 
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/board"
 	"github.com/convene/convene/collab/debate"
+	"github.com/convene/convene/internal/seeded"
 )
 
-// TestMain fixes the seed. Pass -rapid.seed and -rapid.checks to look further.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { seeded.Main(m, 200) }
 
 type failer interface {
 	Helper()

@@ -49,7 +49,7 @@ func (v *View) Result(scene Scene) string {
 		return report.Content
 	case *chain.Chain:
 		if scene.Run.Status == collab.Done {
-			return paragraphs(mapped(lastOutputs(flow), chainView{v, scene, flow}.output)...)
+			return paragraphs(mapped(flow.Results(), chainView{v, scene, flow}.output)...)
 		}
 	case *debate.Debate:
 		if flow.Ending.Status != "" {
@@ -63,22 +63,6 @@ func (v *View) Result(scene Scene) string {
 		}
 	}
 	return ""
-}
-
-// lastOutputs lists the steps whose outputs the last steps to apply handed on.
-func lastOutputs(c *chain.Chain) (steps []int) {
-	applied := func(i int) bool { return c.Progress[i].State != chain.Bypassed }
-	for i, progress := range c.Progress {
-		switch {
-		case !applied(i) || slices.ContainsFunc(c.Plan.Next(i), applied):
-		case progress.Output != 0:
-			steps = append(steps, i)
-		default:
-			steps = append(steps, c.Sources(i)...)
-		}
-	}
-	slices.Sort(steps)
-	return slices.Compact(steps)
 }
 
 // Export writes out a whole run in Markdown.
