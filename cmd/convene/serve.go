@@ -41,20 +41,14 @@ func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, options.Store.Close()) }()
-	console, err := a.console(options.Store, log)
-	if err != nil {
-		return err
-	}
+	console := a.console(options.Store, log)
 	options.Platforms, options.Tokens, options.Drain = slices.Concat(console.platforms, chats), append(options.Tokens, operator), drain
 	b, err := bot.New(options)
 	if err != nil {
 		return err
 	}
 	guard := api.NewGuard(b, a.hosts()...)
-	pages, err := console.handler(b, guard)
-	if err != nil {
-		return err
-	}
+	pages := console.handler(b, guard)
 	web, address, err := a.listen(ctx, routes(b, guard, pages, options.Store, log), log)
 	if err != nil {
 		return err
