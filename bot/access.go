@@ -70,3 +70,13 @@ func (r *request) approversCanCome() error {
 	}
 	return nil
 }
+
+// policy adds what the tokens say of who is who.
+func (o Options) policy() collab.Policy {
+	policy := o.Gates
+	policy.SamePerson = slices.Clone(policy.SamePerson)
+	for _, token := range o.Tokens {
+		policy.SamePerson = append(policy.SamePerson, token.reach().Users)
+	}
+	return policy
+}

@@ -108,7 +108,7 @@ func New(o Options) (*Bot, error) {
 		b.platforms[platform.Traits().Name] = platform
 	}
 	beat := cmp.Or(o.beat, time.Second)
-	b.view = &view.View{Book: book, Team: agents, Policy: o.Gates}
+	b.view = &view.View{Book: book, Team: agents, Policy: o.policy()}
 	b.runner = &runner.Runner{View: b.view, Caps: budget.Caps(o.Budget)}
 	b.courier = &delivery.Courier{Store: b.store, View: b.view, Platforms: b.platforms, Log: b.log, Beat: beat}
 	b.transcript = &transcript.Keeper{Store: b.store, Platforms: b.platforms, Log: b.log}

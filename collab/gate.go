@@ -61,10 +61,6 @@ type Gate struct {
 // Offers reports whether a choice can be made at the gate.
 func (g Gate) Offers(choice Choice) bool { return slices.Contains(g.Choices, choice) }
 
-func (g Gate) approvedBy(id UserID) bool {
-	return slices.ContainsFunc(g.Approvals, func(p Person) bool { return p.ID == id })
-}
-
 // Decision is a person's answer to a gate.
 type Decision struct {
 	By       Actor
@@ -156,7 +152,7 @@ func (a Decide) Apply(s *Step) error {
 	if a.Choice == Approve {
 		gate.Approvals = s.standingApprovals(gate)
 		// A repeat is let through when a lowered quorum is already met.
-		if !gate.approvedBy(a.By.ID) {
+		if !s.Policy.approved(gate, a.By.ID) {
 			gate.Approvals = append(gate.Approvals, a.By.Person)
 		} else if len(gate.Approvals) < s.Policy.Needed(gate) {
 			return Refusal{Reason: AlreadyApproved}

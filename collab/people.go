@@ -29,6 +29,7 @@ type Policy struct {
 	Approvers   []UserID      // none means each run's owner
 	Quorum      int           // how many of the Approvers must approve
 	RemindAfter time.Duration // zero for never
+	SamePerson  [][]UserID    // each holds one person's ids, which count once in a quorum
 }
 
 // Deciders lists who may decide a gate.
@@ -47,7 +48,16 @@ func (p Policy) Deciders(run *Run, gate Gate) []UserID {
 
 // Awaited lists the deciders who have not yet approved.
 func (p Policy) Awaited(run *Run, gate Gate) []UserID {
-	return slices.DeleteFunc(slices.Clone(p.Deciders(run, gate)), gate.approvedBy)
+	return slices.DeleteFunc(slices.Clone(p.Deciders(run, gate)), func(id UserID) bool { return p.approved(gate, id) })
+}
+
+// approved reports whether a person has approved a gate, under any of their ids.
+func (p Policy) approved(gate Gate, id UserID) bool {
+	ids, known := find(p.SamePerson, func(ids []UserID) bool { return slices.Contains(ids, id) })
+	if !known {
+		ids = []UserID{id}
+	}
+	return slices.ContainsFunc(gate.Approvals, func(by Person) bool { return slices.Contains(ids, by.ID) })
 }
 
 // Needed is how many approvals pass a gate.
