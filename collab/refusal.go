@@ -15,7 +15,7 @@ const (
 	NotManager      Reason = "not_manager"
 	NotAdmin        Reason = "not_admin"
 	NotOwner        Reason = "not_owner"
-	OnlyAdminAdds   Reason = "only_admin_adds"
+	onlyAdminAdds   Reason = "only_admin_adds"
 	NoOpenGate      Reason = "no_open_gate"
 	NeedsChannel    Reason = "needs_channel"
 	NeedsText       Reason = "needs_text"

@@ -61,7 +61,7 @@ func (tx *Tx) StartTurn(run *collab.Run, turn collab.TurnRef) error {
 // CancelTurn interrupts a turn, in whichever process is taking it.
 func (tx *Tx) CancelTurn(run collab.RunID, turn collab.TurnRef) error {
 	key := Work{Run: run, Turn: turn}.key()
-	tx.afterCommit = append(tx.afterCommit, func() { tx.store.crew.interrupt(key) })
+	tx.AfterCommit(func() { tx.store.crew.interrupt(key) })
 	return tx.db.Exec("UPDATE claims SET cancelled = ? WHERE key = ?", true, key).Error
 }
 
@@ -88,7 +88,7 @@ func (tx *Tx) claim(work Work) error {
 		return err
 	}
 	if row.Owner == tx.store.id && !row.Queued {
-		tx.afterCommit = append(tx.afterCommit, func() { tx.store.start(Claim{Work: work}) })
+		tx.AfterCommit(func() { tx.store.start(Claim{Work: work}) })
 	}
 	return nil
 }

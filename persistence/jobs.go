@@ -69,7 +69,7 @@ func (s *Store) resume(ctx context.Context, job *river.Job[resumeJob]) error {
 			return err
 		}
 		claim := Claim{Resumed: true}
-		tx.afterCommit = append(tx.afterCommit, func() { s.start(claim) })
+		tx.AfterCommit(func() { s.start(claim) })
 		return json.Unmarshal([]byte(bodies[0]), &claim.Work)
 	})
 }

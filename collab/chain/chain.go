@@ -24,9 +24,9 @@ const (
 const (
 	UnknownStep  collab.Reason = "unknown_step"
 	NotReached   collab.Reason = "step_not_reached"
-	MissingInput collab.Reason = "missing_input"
-	BadInput     collab.Reason = "bad_input"
-	NoRequest    collab.Reason = "chain_no_request"
+	missingInput collab.Reason = "missing_input"
+	badInput     collab.Reason = "bad_input"
+	noRequest    collab.Reason = "chain_no_request"
 )
 
 // State is where one step stands.
@@ -91,7 +91,7 @@ type Progress struct {
 // New prepares a run. inputs are as a person typed them.
 func New(plan Plan, request string, inputs map[string]string) (*Chain, error) {
 	if strings.TrimSpace(request) == "" && len(inputs) == 0 {
-		return nil, collab.Refusal{Reason: NoRequest}
+		return nil, collab.Refusal{Reason: noRequest}
 	}
 	inputs, err := plan.bind(inputs)
 	if err != nil {

@@ -30,8 +30,8 @@ var (
 // agents. The engine runs only definitions that have no problems.
 func (d Definition) Check(agents []string) []Problem {
 	c := checker{Definition: d, agents: agents}
-	if len(d.Steps) > MaxSteps {
-		c.report("steps", "there are %d steps, and the most is %d", len(d.Steps), MaxSteps)
+	if len(d.Steps) > maxSteps {
+		c.report("steps", "there are %d steps, and the most is %d", len(d.Steps), maxSteps)
 		return c.problems
 	}
 	if len(d.Numbered()) == 0 {

@@ -39,9 +39,9 @@ type Seater func(with, cast []string) ([]debate.Speaker, error)
 
 // The causes for which a debate's step fails.
 const (
-	DebateStopped collab.Cause = "debate_stopped"
+	debateStopped collab.Cause = "debate_stopped"
 	NoVotes       collab.Cause = "debate_no_votes"
-	NoQuestion    collab.Cause = "debate_no_question"
+	noQuestion    collab.Cause = "debate_no_question"
 )
 
 // debateAuthor stands where an agent's name would, on what a debate hands on.
@@ -113,7 +113,7 @@ func (c *Chain) startDebate(s *collab.Step, i int) {
 	seating.Settings.Description = c.background(s, i, question)
 	flow, err := debate.New(question, step.Debate.Options, seating.Speakers, seating.Settings)
 	if err != nil { // seating has tried all but the question
-		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: NoQuestion})
+		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: noQuestion})
 		return
 	}
 	flow.Structured = true
@@ -159,7 +159,7 @@ func (c *Chain) ChildEnded(s *collab.Step, child collab.Child, status collab.Sta
 	p.Took += s.Now.Sub(p.Since)
 	switch summary, outcome := debate.ReadResult(result); {
 	case status != collab.Done:
-		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: DebateStopped})
+		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: debateStopped})
 	case outcome.Ballots == 0:
 		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: NoVotes})
 	default:

@@ -8,8 +8,8 @@ import (
 	"github.com/convene/convene/collab"
 )
 
-// MaxSteps keeps a run's panel within one message.
-const MaxSteps = 24
+// maxSteps keeps a run's panel within one message.
+const maxSteps = 24
 
 // Definition is a workflow: steps, and what each needs. A chain is one in which
 // every step needs only the step before it.

@@ -146,12 +146,12 @@ func (d Definition) bind(given map[string]string) (map[string]string, error) {
 		input, flag := d.Inputs[name], "--"+Flag(name)
 		text, ok := given[name]
 		if !ok && input.Default == nil {
-			return nil, collab.Refusal{Reason: MissingInput, Name: flag, Known: input.Choices}
+			return nil, collab.Refusal{Reason: missingInput, Name: flag, Known: input.Choices}
 		} else if !ok {
 			text = *input.Default
 		}
 		if _, ok := input.field().parse(text); !ok {
-			return nil, collab.Refusal{Reason: BadInput + collab.Reason("_"+cmp.Or(input.Type, Text)), Name: flag, Known: input.Choices}
+			return nil, collab.Refusal{Reason: badInput + collab.Reason("_"+cmp.Or(input.Type, Text)), Name: flag, Known: input.Choices}
 		}
 		bound[name] = text
 	}

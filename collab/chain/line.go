@@ -15,7 +15,7 @@ const (
 	Unclosed       collab.Reason = "chain_unclosed"
 	UnknownMarker  collab.Reason = "chain_unknown_marker"
 	MisplacedPause collab.Reason = "chain_misplaced_pause"
-	TooManySteps   collab.Reason = "chain_too_long" // Name is the limit
+	tooManySteps   collab.Reason = "chain_too_long" // Name is the limit
 )
 
 var (
@@ -63,8 +63,8 @@ func ParseLine(line string) (d Definition, text string, err error) {
 			return d, "", err
 		case step.Pause && (n == 0 || d.Steps[n-1].Pause):
 			return d, "", collab.Refusal{Reason: MisplacedPause}
-		case n == MaxSteps:
-			return d, "", collab.Refusal{Reason: TooManySteps, Name: strconv.Itoa(MaxSteps)}
+		case n == maxSteps:
+			return d, "", collab.Refusal{Reason: tooManySteps, Name: strconv.Itoa(maxSteps)}
 		}
 		d.Steps = append(d.Steps, step)
 	}

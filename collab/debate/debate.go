@@ -217,7 +217,7 @@ func (a Interject) Apply(s *collab.Step) error {
 	case len(d.Remarks) >= maxRemarks:
 		return collab.Refusal{Reason: ManyRemarks}
 	case utf8.RuneCountInString(a.Text) > maxRemarkLength:
-		return collab.Refusal{Reason: LongRemark}
+		return collab.Refusal{Reason: longRemark}
 	}
 	d.Remarks = append(d.Remarks, Remark{Text: s.Keep(cmp.Or(a.By.Name, string(a.By.ID)), a.Text), Round: d.Round})
 	s.Audit(a.By, "remark", "")

@@ -25,7 +25,7 @@ const (
 
 // The reasons that only a debate gives.
 const (
-	NoTopic         collab.Reason = "debate_topic"
+	noTopic         collab.Reason = "debate_topic"
 	FewSpeakers     collab.Reason = "debate_few_speakers"
 	ManySpeakers    collab.Reason = "debate_many_speakers"
 	NotSpeaker      collab.Reason = "debate_not_speaker"
@@ -41,7 +41,7 @@ const (
 	BadTimeout      collab.Reason = "debate_timeout"
 	BadOrder        collab.Reason = "debate_order"
 	ManyRemarks     collab.Reason = "debate_many_remarks"
-	LongRemark      collab.Reason = "debate_long_remark"
+	longRemark      collab.Reason = "debate_long_remark"
 )
 
 // Settings is what config and flags can choose. A zero field means the default.
@@ -111,7 +111,7 @@ func New(topic string, options []string, speakers []Speaker, settings Settings) 
 	d := &Debate{Topic: strings.TrimSpace(topic), OptionsFrom: Given, Speakers: slices.Clone(speakers), Settings: settings.Or(Defaults())}
 	switch {
 	case d.Topic == "":
-		return nil, collab.Refusal{Reason: NoTopic}
+		return nil, collab.Refusal{Reason: noTopic}
 	case len(speakers) < 2:
 		return nil, collab.Refusal{Reason: FewSpeakers}
 	case len(speakers) > maxSpeakers:

@@ -99,7 +99,7 @@ func (t Team) member(name string) (string, error) {
 	if i := slices.IndexFunc(members, func(m string) bool { return strings.EqualFold(m, name) }); i >= 0 {
 		return members[i], nil
 	}
-	return "", collab.Refusal{Reason: NotMember, Name: name, Known: members}
+	return "", collab.Refusal{Reason: notMember, Name: name, Known: members}
 }
 
 func appendNew(list []string, items ...string) []string {

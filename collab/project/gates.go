@@ -130,7 +130,7 @@ func phaseFor(d collab.Decision) (Phase, error) {
 	}
 	n, err := strconv.Atoi(digits.FindString(named))
 	if err != nil || n < int(Requirements) || n > int(Delivery) {
-		return 0, collab.Refusal{Reason: UnknownPhase, Name: named}
+		return 0, collab.Refusal{Reason: unknownPhase, Name: named}
 	}
 	return Phase(n), nil
 }

@@ -40,9 +40,9 @@ const (
 
 // The reasons that only a project gives.
 const (
-	NotMember    collab.Reason = "not_member"
-	UnknownTask  collab.Reason = "unknown_task"
-	UnknownPhase collab.Reason = "unknown_phase"
+	notMember    collab.Reason = "not_member"
+	unknownTask  collab.Reason = "unknown_task"
+	unknownPhase collab.Reason = "unknown_phase"
 	EditClash    collab.Reason = "edit_clash"
 )
 

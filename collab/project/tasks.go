@@ -87,7 +87,7 @@ func (p *Project) rework(s *collab.Step, picked, feedback string) error {
 			tasks = namedIn(picked, all)
 		}
 		if len(tasks) == 0 {
-			return collab.Refusal{Reason: UnknownTask, Name: picked, Known: names(all)}
+			return collab.Refusal{Reason: unknownTask, Name: picked, Known: names(all)}
 		}
 		p.execute(s, tasks)
 	} else if tasks := plainlyNamed(feedback, Tasks(all)); len(tasks) > 0 {
