@@ -42,7 +42,7 @@ func (h handler) Handle(ctx context.Context, event chat.Event) (response chat.Re
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
 		}
-		response, err = h.explain(event, response, err)
+		response, err = h.explain(ctx, event, response, err)
 	}()
 	switch event := event.(type) {
 	case chat.Said:
@@ -70,7 +70,7 @@ func (h handler) Handle(ctx context.Context, event chat.Event) (response chat.Re
 }
 
 // explain turns a refusal into a private answer, and logs a fault.
-func (h handler) explain(event chat.Event, response chat.Response, err error) (chat.Response, error) {
+func (h handler) explain(ctx context.Context, event chat.Event, response chat.Response, err error) (chat.Response, error) {
 	if err == nil {
 		return response, nil
 	}
@@ -81,7 +81,9 @@ func (h handler) explain(event chat.Event, response chat.Response, err error) (c
 	if refused {
 		return chat.Response{Private: &message}, nil
 	}
-	h.log.Error("an event could not be handled", "event", fmt.Sprintf("%T", event), "error", err)
+	if ctx.Err() == nil { // being cut off by a stop is no fault
+		h.log.Error("an event could not be handled", "event", fmt.Sprintf("%T", event), "error", err)
+	}
 	return chat.Response{Private: &message}, err
 }
 
