@@ -1,0 +1,151 @@
+package rig
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// Command is a program to start. Its environment has only Env, so that no key
+// or address of the developer's reaches it.
+type Command struct {
+	Program string
+	Args    []string
+	Dir     string
+	Env     []string
+}
+
+// Process is a program, running or ended.
+type Process struct {
+	// Started is the moment just before the program was started.
+	Started time.Time
+
+	cmd   *exec.Cmd
+	log   output
+	ended chan struct{}
+	err   error // set before ended is closed
+}
+
+// Start starts a program. The caller ends it with Stop or Kill.
+func Start(c Command) (*Process, error) {
+	p := &Process{cmd: exec.Command(c.Program, c.Args...), ended: make(chan struct{})}
+	p.log.grew = make(chan struct{})
+	p.cmd.Dir, p.cmd.Env = c.Dir, append([]string{}, c.Env...)
+	p.cmd.Stdout, p.cmd.Stderr = &p.log, &p.log
+	p.cmd.WaitDelay = time.Second // a child of the program's may keep its output open
+	tieToParent(p.cmd)
+	p.Started = time.Now()
+	if err := p.cmd.Start(); err != nil {
+		return nil, err
+	}
+	go func() {
+		defer close(p.ended)
+		p.err = p.cmd.Wait()
+	}()
+	return p, nil
+}
+
+// Serve writes config to dir as config.yaml, and starts a server of Convene
+// there. With web.listen at "127.0.0.1:0", [Process.WebURL] tells the port.
+func Serve(program, dir, config string, env ...string) (*Process, error) {
+	if err := os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(config), 0o600); err != nil {
+		return nil, err
+	}
+	return Start(Command{Program: program, Args: []string{"serve"}, Dir: dir, Env: env})
+}
+
+// WebURL waits until a server of Convene listens, and returns its address.
+func (p *Process) WebURL(ctx context.Context) (string, error) {
+	address, err := p.AwaitLog(ctx, `serving.*?web\W+([\d.]+:\d+)`)
+	return "http://" + address, err
+}
+
+// Log returns all that the program has written, to either stream.
+func (p *Process) Log() string {
+	text, _ := p.log.read()
+	return text
+}
+
+// AwaitLog waits for the log to match a pattern, and returns the pattern's last
+// group. It fails if the program ends first.
+func (p *Process) AwaitLog(ctx context.Context, pattern string) (string, error) {
+	wanted, ended := regexp.MustCompile(pattern), false
+	for {
+		text, grew := p.log.read()
+		if match := wanted.FindStringSubmatch(text); match != nil {
+			return match[len(match)-1], nil
+		}
+		if ended {
+			return "", fmt.Errorf("the program ended (%v) before it logged %s:\n%s", p.cmd.ProcessState, pattern, text)
+		}
+		select {
+		case <-grew:
+		case <-p.ended:
+			ended = true
+		case <-ctx.Done():
+			return "", fmt.Errorf("waiting for the log to match %s: %w\n%s", pattern, context.Cause(ctx), text)
+		}
+	}
+}
+
+// Ended is closed once the program has ended.
+func (p *Process) Ended() <-chan struct{} { return p.ended }
+
+// Wait waits for the program to end, and fails unless its exit code is 0.
+func (p *Process) Wait() error {
+	<-p.ended
+	return p.err
+}
+
+// Signal sends the program a signal.
+func (p *Process) Signal(signal os.Signal) error { return p.cmd.Process.Signal(signal) }
+
+// Stop asks the program to end, and waits as Wait does. If ctx ends first, or
+// the system has no such signal, the program is killed.
+func (p *Process) Stop(ctx context.Context) error {
+	if p.Signal(syscall.SIGTERM) != nil {
+		p.Kill()
+	}
+	defer context.AfterFunc(ctx, p.Kill)()
+	return p.Wait()
+}
+
+// Kill ends the program at once, and returns when it is gone. It may be repeated.
+func (p *Process) Kill() {
+	_ = p.cmd.Process.Kill() // it may have ended already
+	<-p.ended
+}
+
+// Usage is what a running process has used so far.
+type Usage struct {
+	CPU                time.Duration // user and system, over all threads
+	Memory, PeakMemory int64         // resident bytes
+}
+
+// output can be read while it is being written.
+type output struct {
+	mu   sync.Mutex
+	text strings.Builder
+	grew chan struct{} // closed and replaced at each write
+}
+
+func (o *output) Write(data []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	close(o.grew)
+	o.grew = make(chan struct{})
+	return o.text.Write(data)
+}
+
+func (o *output) read() (text string, grew <-chan struct{}) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.String(), o.grew
+}
