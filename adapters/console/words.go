@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/goccy/go-yaml"
@@ -23,18 +24,18 @@ const (
 
 var languageCodes = [...]string{english: "en", chinese: "zh"}
 
-var phrases = func() (phrases map[string][]string) {
+var phrases = sync.OnceValue(func() (phrases map[string][]string) {
 	if err := yaml.Unmarshal(wordsFile, &phrases); err != nil {
 		panic(err)
 	}
 	return phrases
-}()
+})
 
 func (l language) code() string { return languageCodes[l] }
 
 // say fills a phrase's blanks. One that is missing shows in ⟦brackets⟧, which tests look for.
 func (l language) say(key string, args ...any) string {
-	phrase, known := phrases[key]
+	phrase, known := phrases()[key]
 	if !known {
 		return "⟦" + key + "⟧"
 	}
@@ -49,7 +50,7 @@ func (l language) say(key string, args ...any) string {
 
 // term names one of an open set of values, and leaves one that it has no words for as it is.
 func (l language) term(set string, value any) string {
-	if phrase, known := phrases[fmt.Sprint(set, ".", value)]; known {
+	if phrase, known := phrases()[fmt.Sprint(set, ".", value)]; known {
 		return phrase[l]
 	}
 	return fmt.Sprint(value)

@@ -8,7 +8,7 @@ import (
 )
 
 func TestEveryPhraseIsInBothLanguages(t *testing.T) {
-	for key, phrase := range phrases {
+	for key, phrase := range phrases() {
 		if len(phrase) != len(languageCodes) {
 			t.Errorf("%s has %d translations", key, len(phrase))
 			continue
@@ -30,7 +30,7 @@ func TestEveryPhraseThatAPageNamesExists(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, use := range regexp.MustCompile(`\bt "([^"]+)"`).FindAllSubmatch(text, -1) {
-			if phrases[string(use[1])] == nil {
+			if phrases()[string(use[1])] == nil {
 				t.Errorf("%s names %s", name, use[1])
 			}
 		}

@@ -12,6 +12,9 @@ import (
 // maxPictures bounds what one prompt carries; the newest are kept.
 const maxPictures = 6
 
+// NotesShown is how many of a room's newest notes an agent sees without asking.
+const NotesShown = 10
+
 // Furnishings are what any turn may be given besides its job.
 type Furnishings struct {
 	Notes       []persistence.Passage

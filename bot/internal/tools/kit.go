@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/internal/prompt"
 	"github.com/convene/convene/bot/internal/runner"
 	"github.com/convene/convene/collab/project"
 	"github.com/convene/convene/collab/reply"
@@ -96,6 +97,12 @@ func (k *Kit) add(t agent.Tool) {
 
 func (k *Kit) isOwn(name string) bool {
 	return slices.ContainsFunc(k.own, func(t tool) bool { return t.Name == name })
+}
+
+// Offer describes the tools to a model, and adds to its prompt what it should know of them.
+func (k *Kit) Offer(_ context.Context, extras *prompt.Furnishings) []agent.ToolSpec {
+	extras.Unavailable = k.Unavailable
+	return k.Specs()
 }
 
 // Specs describes the tools to a model.
