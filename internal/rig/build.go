@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -21,10 +22,10 @@ func Root(ctx context.Context) (string, error) {
 	return strings.TrimSpace(string(out)), nil
 }
 
-// Build compiles Convene into dir and returns the program's path. If
-// CONVENE_BIN names a built program, it returns that instead.
-func Build(ctx context.Context, dir string) (string, error) {
-	if built := os.Getenv("CONVENE_BIN"); built != "" {
+// Build compiles Convene into dir, with any flags for go build, and returns the
+// program's path. With no flags, a built program that CONVENE_BIN names will do.
+func Build(ctx context.Context, dir string, flags ...string) (string, error) {
+	if built := os.Getenv("CONVENE_BIN"); built != "" && len(flags) == 0 {
 		return filepath.Abs(built)
 	}
 	root, err := Root(ctx)
@@ -38,7 +39,8 @@ func Build(ctx context.Context, dir string) (string, error) {
 	if runtime.GOOS == "windows" {
 		program += ".exe"
 	}
-	if out, err := exec.CommandContext(ctx, "go", "build", "-C", root, "-o", program, "./cmd/convene").CombinedOutput(); err != nil {
+	args := slices.Concat([]string{"build", "-C", root, "-o", program}, flags, []string{"./cmd/convene"})
+	if out, err := exec.CommandContext(ctx, "go", args...).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building Convene: %w\n%s", err, out)
 	}
 	return program, nil
