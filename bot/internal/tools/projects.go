@@ -19,12 +19,12 @@ type onProject struct {
 	CollabID string `json:"collab_id,omitempty" jsonschema:"the project's id; leave it out for the current one"`
 }
 
-// reaches keeps an agent to its run's room, and an outside agent to its token's.
-func (c Caller) reaches(room collab.Room) bool {
-	if c.Run == nil {
-		return slices.Contains(c.Rooms, room.Platform+":"+room.Channel)
+// reach keeps an outside agent to its token's channels. One of ours is kept to its run's room.
+func (c Caller) reach() *persistence.Reach {
+	if c.Run != nil {
+		return nil
 	}
-	return room == c.Run.Room
+	return &persistence.Reach{Channels: c.Rooms}
 }
 
 func (u use) find(args onProject) (*collab.Run, error) {
@@ -32,8 +32,8 @@ func (u use) find(args onProject) (*collab.Run, error) {
 	if id == "" {
 		return u.current()
 	}
-	run, err := u.tx.Run(id)
-	if errors.Is(err, persistence.ErrNotFound) || err == nil && (!u.reaches(run.Room) || run.Flow.Kind() != project.Kind) {
+	run, _, err := u.tx.RunIn(u.reach(), id)
+	if errors.Is(err, persistence.ErrNotFound) || err == nil && (u.Run != nil && run.Room != u.Run.Room || run.Flow.Kind() != project.Kind) {
 		return nil, u.missing(fmt.Sprintf("there is no project %q here (leave collab_id out for the current one)", id))
 	}
 	return run, err
@@ -70,7 +70,7 @@ func (u use) projects() ([]*collab.Run, error) {
 	if len(u.Rooms) == 0 {
 		return nil, nil
 	}
-	query.Channels, query.Active, query.Limit = u.Rooms, true, 100
+	query.Reach, query.Active, query.Limit = u.reach(), true, 100
 	return u.tx.Runs(query)
 }
 

@@ -39,6 +39,7 @@ type Caller struct {
 
 	Run    *collab.Run // nil for an outside agent
 	Job    collab.Job
+	Shared bool // the thread of a reply holds other runs, such as a project
 	Roster team.Roster
 	Rooms  []string // that an outside agent may reach, as in "slack:C123"
 }
