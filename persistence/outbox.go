@@ -1,7 +1,9 @@
 package persistence
 
 import (
+	"context"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/convene/convene/collab"
@@ -66,13 +68,15 @@ func (tx *Tx) Enqueue(thread collab.ThreadID, subject string, payload json.RawMe
 }
 
 // Revise marks the messages with a subject as out of date. Revisions that come
-// faster than they can be sent collapse into the last.
+// faster than they can be sent collapse into the last. An edit that was parked
+// is tried again, while a post stays parked.
 func (tx *Tx) Revise(thread collab.ThreadID, subject string, patch json.RawMessage) error {
 	if err := tx.claimLane(thread); err != nil {
 		return err
 	}
-	const revise = "UPDATE outbox SET version = version + 1, due = ?, patch = ? WHERE subject = ? AND parked = ''"
-	return tx.db.Exec(revise, true, string(patch), subject).Error
+	const revise = `UPDATE outbox SET version = version + 1, patch = ?, due = (parked = '' OR posted_at > 0),
+		parked = CASE WHEN posted_at > 0 THEN '' ELSE parked END WHERE subject = ?`
+	return tx.db.Exec(revise, string(patch), subject).Error
 }
 
 // Due returns what a thread has to send: every posted message that has been
@@ -141,4 +145,17 @@ func (tx *Tx) Sent(item Item) error {
 // Park sets aside an item that cannot be sent, so that it blocks no other.
 func (tx *Tx) Park(item Item, reason string) error {
 	return tx.db.Exec("UPDATE outbox SET due = ?, parked = ? WHERE id = ?", false, storable(reason), item.ID).Error
+}
+
+// heedNudges wakes this process's senders whose outboxes another has added to.
+func (s *Store) heedNudges(ctx context.Context) error {
+	// Skipping a locked row avoids a deadlock, and delays it by one heartbeat.
+	const take = `UPDATE claims SET nudged = FALSE WHERE key IN
+		(SELECT key FROM claims WHERE owner = ? AND nudged AND NOT queued AND key LIKE 'send %' FOR UPDATE SKIP LOCKED) RETURNING key`
+	var keys []string
+	err := s.writer.WithContext(ctx).Raw(take, s.id).Scan(&keys).Error
+	for _, key := range keys {
+		s.start(Claim{Work: Work{Thread: collab.ThreadID(strings.TrimPrefix(key, "send "))}})
+	}
+	return err
 }
