@@ -1,16 +1,15 @@
 package bot
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/convene/convene/bot/agent"
 	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/fair"
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/bot/internal/tools"
+	"github.com/convene/convene/bot/internal/turn"
 )
 
 // Model is a language model, and what Convene needs to know about it.
@@ -26,22 +25,9 @@ type Model struct {
 // Prices are in dollars for a million tokens. Cached defaults to Input.
 type Prices struct{ Input, Cached, Output float64 }
 
-// Limit makes calls to a model wait while so many others are in flight.
+// Limit makes turns wait while so many others are calling a model. Rooms take turns.
 func Limit(model agent.Model, calls int) agent.Model {
-	return limited{model, semaphore.NewWeighted(int64(calls))}
-}
-
-type limited struct {
-	agent.Model
-	slots *semaphore.Weighted
-}
-
-func (l limited) Complete(ctx context.Context, request agent.Request) (agent.Response, error) {
-	if err := l.slots.Acquire(ctx, 1); err != nil {
-		return agent.Response{}, err
-	}
-	defer l.slots.Release(1)
-	return l.Model.Complete(ctx, request)
+	return turn.Limited{Model: model, Queue: fair.New(calls)}
 }
 
 // Agent is a named persona. An empty Persona or Emoji is that of the built-in

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/riverqueue/river/riverdriver"
@@ -34,6 +34,8 @@ type backend struct {
 	pool    *sql.DB
 	writer  *gorm.DB
 	readers *gorm.DB
+	group   *group   // on SQLite
+	pulse   *gorm.DB // for heartbeats, on PostgreSQL
 	driver  riverdriver.Driver[*sql.Tx]
 	closers []func() error
 }
@@ -71,13 +73,14 @@ func openSQLite(_ context.Context, path string) (_ *backend, err error) {
 	b.closers = append(b.closers, lock.Unlock)
 
 	// SQLite has one writer. Queueing for one connection is fairer than its busy loop.
-	if b.writer, b.pool, err = b.connectSQLite(file, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"); err != nil {
+	if b.writer, b.pool, err = b.connectSQLite(file, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=temp_store(MEMORY)"); err != nil {
 		return nil, err
 	}
 	if b.readers, _, err = b.connectSQLite(file, 4, "_pragma=query_only(1)"); err != nil {
 		return nil, err
 	}
-	b.driver = riversqlite.New(b.pool)
+	b.driver, b.group = riversqlite.New(b.pool), startGroup(b.writer)
+	b.closers = append(b.closers, b.group.close)
 	return b, nil
 }
 
@@ -109,7 +112,7 @@ func (b *backend) connectSQLite(file string, connections int, options string) (*
 	if err != nil {
 		return nil, nil, err
 	}
-	pool := sql.OpenDB(connector)
+	pool := sql.OpenDB(preparing{connector})
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	b.closers = append(b.closers, pool.Close)
@@ -126,16 +129,15 @@ func openPostgres(ctx context.Context, address string) (*backend, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 10 * time.Second
 	}
-	b := &backend{shared: true, pool: stdlib.OpenDB(*config.ConnConfig)}
-	b.pool.SetMaxOpenConns(16)
-	b.pool.SetMaxIdleConns(16)
-	b.closers = append(b.closers, b.pool.Close)
-
+	b := &backend{shared: true}
 	config.MaxConns = 1
 	listener, err := pgxpool.NewWithConfig(ctx, config)
 	if err == nil {
 		b.closers = append(b.closers, func() error { listener.Close(); return nil })
-		b.writer, err = gorm.Open(gormpostgres.New(gormpostgres.Config{Conn: b.pool}), gormConfig())
+		b.writer, b.pool, err = b.connectPostgres(config.ConnConfig, 16)
+	}
+	if err == nil {
+		b.pulse, _, err = b.connectPostgres(config.ConnConfig, 1)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("database: check the address and that PostgreSQL is running: %w", err), b.close())
@@ -144,7 +146,19 @@ func openPostgres(ctx context.Context, address string) (*backend, error) {
 	return b, nil
 }
 
-func isDeadlock(err error) bool {
-	pgErr, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && pgErr.Code == "40P01"
+func (b *backend) connectPostgres(config *pgx.ConnConfig, connections int) (*gorm.DB, *sql.DB, error) {
+	// A process that freezes in a transaction must lose its locks by the time that it loses its claims.
+	limitSilence := func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, fmt.Sprintf("SET idle_in_transaction_session_timeout = %d", expiry.Milliseconds()))
+		return err
+	}
+	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(limitSilence))
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	b.closers = append(b.closers, pool.Close)
+	db, err := gorm.Open(gormpostgres.New(gormpostgres.Config{Conn: pool}), gormConfig())
+	return db, pool, err
 }
+
+// mayIdle lifts the limit on silence for one transaction.
+const mayIdle = "SET LOCAL idle_in_transaction_session_timeout = 0"

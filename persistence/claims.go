@@ -1,10 +1,10 @@
 package persistence
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -40,6 +40,8 @@ type Claim struct {
 	Resumed bool            // some of it may have been done already
 	Note    json.RawMessage // from [Tx.Annotate]
 	Wake    <-chan struct{} // signals that there is more to do
+
+	since time.Time // from when it is known to be this process's
 }
 
 type claimRow struct {
@@ -88,7 +90,8 @@ func (tx *Tx) claim(work Work) error {
 		return err
 	}
 	if row.Owner == tx.store.id && !row.Queued {
-		tx.AfterCommit(func() { tx.store.start(Claim{Work: work}) })
+		claim := Claim{Work: work, since: time.Now()}
+		tx.AfterCommit(func() { tx.store.start(claim) })
 	}
 	return nil
 }
@@ -127,11 +130,4 @@ func owned(result *gorm.DB) error {
 		return ErrClaimLost
 	}
 	return result.Error
-}
-
-// Owns fails with [ErrClaimLost] unless this process owns the work. Unlike
-// [Tx.Hold], it takes no lock.
-func (s *Store) Owns(ctx context.Context, claim Claim) error {
-	_, err := s.ownClaim(s.readers.WithContext(ctx), claim.Work)
-	return err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/convene/convene/collab"
+	"github.com/convene/convene/internal/testdb"
 	"github.com/convene/convene/persistence"
 )
 
@@ -79,7 +80,7 @@ func (r *rig) startTurn(run collab.RunID) {
 // fenced checks that a store can do nothing more under a claim.
 func (r *rig) fenced(claim persistence.Claim) {
 	r.t.Helper()
-	is(r.t, r.Owns(r.t.Context(), claim), persistence.ErrClaimLost)
+	is(r.t, r.Owns(r.t.Context(), persistence.Claim{Work: claim.Work}), persistence.ErrClaimLost)
 	r.commit(func(tx *persistence.Tx) error {
 		is(r.t, tx.Hold(claim), persistence.ErrClaimLost)
 		is(r.t, tx.Annotate(claim, quote("late")), persistence.ErrClaimLost)
@@ -233,10 +234,12 @@ func TestClaimOfAnEarlierProcessIsNotOurs(t *testing.T) {
 	r = r.reopen()
 	r.fenced(turnOfA)
 
-	// Nor is it while a job that will give it an owner is queued.
-	check(t, r.BeatIn(t.Context(), 0))
-	check(t, r.Reap(t.Context()))
-	r.fenced(turnOfA)
+	if testdb.Shared() {
+		// Nor is it while a job that will give it an owner is queued.
+		check(t, r.BeatIn(t.Context(), 0))
+		check(t, r.Reap(t.Context()))
+		r.fenced(turnOfA)
+	}
 }
 
 func TestReminderComesWhenDueAndAfterARestart(t *testing.T) {

@@ -3,13 +3,14 @@ package persistence
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/convene/convene/collab"
 )
+
+// firstPause follows a first failure, and doubles.
+const firstPause = 50 * time.Millisecond
 
 // Workers do the work that commits call for. Turn and Send must release their
 // claim, or fail; after a failure or an interruption they are called again.
@@ -64,6 +65,7 @@ func (s *Store) Start(ctx context.Context, workers Workers) error {
 		return err
 	}
 	if s.shared {
+		c.running.Go(func() { s.keepAlive(c.ctx) })
 		c.running.Go(func() { s.watch(c.ctx) })
 	}
 	if workers.Only != nil {
@@ -91,7 +93,10 @@ func (s *Store) Stop(ctx context.Context) error {
 	s.crew.cancel()
 	s.crew.mu.Unlock()
 	s.crew.running.Wait()
-	return errors.Join(err, s.writer.WithContext(final).Exec("DELETE FROM processes WHERE id = ?", s.id).Error)
+	if s.shared {
+		err = errors.Join(err, s.pulse.WithContext(final).Exec("DELETE FROM processes WHERE id = ?", s.id).Error)
+	}
+	return err
 }
 
 // Pending counts the turns to take and the threads with messages to send, in
@@ -166,6 +171,12 @@ func (s *Store) start(claim Claim) {
 	c.running.Go(func() { s.work(sh, claim) })
 }
 
+func (c *crew) has(key string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.shifts[key] != nil
+}
+
 func (c *crew) interrupt(key string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -176,7 +187,7 @@ func (c *crew) interrupt(key string) {
 
 func (s *Store) work(sh *shift, claim Claim) {
 	c := &s.crew
-	pause := 50 * time.Millisecond
+	pause := firstPause
 	for first := true; ; first = false {
 		ctx, interrupt := context.WithCancel(c.ctx)
 		c.mu.Lock()
@@ -188,13 +199,26 @@ func (s *Store) work(sh *shift, claim Claim) {
 		interrupt()
 		claim.Resumed = err != nil && !errors.Is(err, ErrClaimLost)
 		if claim.Resumed && !interrupted {
-			s.log.Error("work failed, and will be tried again", "work", claim.key(), "error", err)
+			s.report(claim, err)
 			sleep(c.ctx, pause)
-			pause = min(2*pause, 30*time.Second)
+			if pause = min(2*pause, 30*time.Second); outageOf(err) != nil {
+				pause = min(pause, heartbeat)
+			}
 		}
 		if c.clockOff(sh, claim) {
 			return
 		}
+	}
+}
+
+func (s *Store) report(claim Claim, err error) {
+	write := func() {
+		s.log.Error("work failed, and will be tried again", "run", claim.Run, "thread", claim.Thread, "error", err)
+	}
+	if outageOf(err) != nil {
+		s.outages.Do(write)
+	} else {
+		write()
 	}
 }
 
@@ -211,13 +235,10 @@ func (c *crew) clockOff(sh *shift, claim Claim) bool {
 }
 
 func (s *Store) attempt(ctx context.Context, claim Claim, fresh bool) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
-		}
-	}()
+	defer contain(&err)
 	if !fresh {
-		row, err := s.ownClaim(s.readers.WithContext(ctx), claim.Work)
+		claim.since = time.Now()
+		row, err := s.ownClaim(s.Read(ctx).db, claim.Work)
 		if err != nil {
 			return err
 		}

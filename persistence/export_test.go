@@ -23,3 +23,19 @@ func (s *Store) BeatIn(ctx context.Context, d time.Duration) error {
 
 // Reap looks for dead processes now.
 func (s *Store) Reap(ctx context.Context) error { return s.reap(ctx) }
+
+// Tidy forgets what would be old at a time.
+func (s *Store) Tidy(ctx context.Context, now time.Time) error { return s.tidy(ctx, now) }
+
+// LoseReply has a transaction commit without this process learning of it.
+func (tx *Tx) LoseReply() { tx.afterCommit = nil }
+
+// Exec runs a statement inside the transaction.
+func (tx *Tx) Exec(statement string) error { return tx.db.Exec(statement).Error }
+
+// FallSilent ends the lease, as a long pause would.
+func (s *Store) FallSilent() {
+	s.lease.mu.Lock()
+	defer s.lease.mu.Unlock()
+	s.lease.until = time.Time{}
+}

@@ -33,7 +33,6 @@ type remindJob struct {
 
 func (remindJob) Kind() string { return "remind" }
 
-// tidyJob forgets old dedupe keys.
 type tidyJob struct{}
 
 func (tidyJob) Kind() string { return "tidy" }
@@ -45,7 +44,7 @@ func (s *Store) newJobClient() (*river.Client[*sql.Tx], error) {
 		return s.crew.workers.Remind(ctx, job.Args.Run, job.Args.Gate)
 	}))
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[tidyJob]) error {
-		return s.writer.WithContext(ctx).Exec("DELETE FROM seen_keys WHERE expires_at < ?", time.Now().UnixNano()).Error
+		return s.tidy(ctx, time.Now())
 	}))
 	tidy := func() (river.JobArgs, *river.InsertOpts) { return tidyJob{}, nil }
 	return river.NewClient(s.driver, &river.Config{
@@ -58,6 +57,16 @@ func (s *Store) newJobClient() (*river.Client[*sql.Tx], error) {
 		JobTimeout:           jobTimeout,
 		RescueStuckJobsAfter: 2 * jobTimeout,
 		PeriodicJobs:         []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(6*time.Hour), tidy, nil)},
+	})
+}
+
+// tidy forgets old dedupe keys, and processes that died long ago.
+func (s *Store) tidy(ctx context.Context, now time.Time) error {
+	return s.RecordLater(ctx, func(tx *Tx) error {
+		if err := tx.db.Exec("DELETE FROM seen_keys WHERE expires_at < ?", now.UnixNano()).Error; err != nil {
+			return err
+		}
+		return tx.db.Exec("DELETE FROM processes WHERE seen_at < ?", now.Add(-24*time.Hour).UnixNano()).Error
 	})
 }
 
@@ -84,7 +93,7 @@ func (tx *Tx) insertJob(args river.JobArgs, at time.Time) error {
 	if !ok {
 		return errors.New("inserting a job outside a transaction")
 	}
-	_, err := tx.store.jobs.InsertTx(tx.ctx, sqlTx, args, &river.InsertOpts{ScheduledAt: at})
+	_, err := tx.store.jobs.InsertTx(tx.db.Statement.Context, sqlTx, args, &river.InsertOpts{ScheduledAt: at})
 	return err
 }
 

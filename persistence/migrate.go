@@ -30,6 +30,9 @@ func (s *Store) migrate(ctx context.Context) error {
 			return err
 		}
 		defer turn.Rollback() //nolint:errcheck // It holds nothing but the lock.
+		if _, err := turn.ExecContext(ctx, mayIdle); err != nil {
+			return err
+		}
 		if _, err := turn.ExecContext(ctx, "SELECT pg_advisory_xact_lock($1)", migrationLock); err != nil {
 			return err
 		}

@@ -4,75 +4,98 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 )
-
-const (
-	heartbeat = time.Second
-	expiry    = 6 * time.Second // of silence, after which a process counts as dead
-)
-
-// databaseNow is PostgreSQL's clock, which every replica shares.
-const databaseNow = "(extract(epoch FROM clock_timestamp()) * 1e9)::bigint"
-
-// beat says that this process is alive. On SQLite the file lock proves that no other is.
-func (s *Store) beat(ctx context.Context) error {
-	return s.Update(ctx, func(tx *Tx) error {
-		if s.shared {
-			return tx.db.Exec("INSERT INTO processes (id, seen_at) VALUES (?, "+databaseNow+") ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at", s.id).Error
-		}
-		if err := tx.db.Exec("DELETE FROM processes").Error; err != nil {
-			return err
-		}
-		return tx.db.Exec("INSERT INTO processes (id, seen_at) VALUES (?, ?)", s.id, time.Now().UnixNano()).Error
-	})
-}
 
 // watch keeps this process in step with the others on a shared database.
 func (s *Store) watch(ctx context.Context) {
-	var reapFrom time.Time
+	var strays map[string]bool
+	started := time.Now()
 	for sleep(ctx, heartbeat); ctx.Err() == nil; sleep(ctx, heartbeat) {
-		err := s.beat(ctx)
-		if err != nil {
+		var err error
+		if strays, err = s.review(ctx, strays); err == nil {
 			// After an outage everyone looks dead, so give them time to show otherwise.
-			reapFrom = time.Now().Add(expiry + heartbeat)
-		} else if err = s.heedCancellations(ctx); err == nil && time.Now().After(reapFrom) {
-			err = s.reap(ctx)
+			if _, steady := s.lease.covers(later(started, time.Now().Add(-expiry))); steady {
+				err = s.reap(ctx)
+			}
 		}
-		if err != nil && ctx.Err() == nil {
-			s.log.Error("checking on other processes", "error", err)
-		}
+		s.complain(ctx, err)
 	}
 }
 
-func (s *Store) heedCancellations(ctx context.Context) error {
-	var keys []string
-	err := s.readers.WithContext(ctx).Table("claims").Where("owner = ? AND cancelled = ?", s.id, true).Pluck("key", &keys).Error
-	for _, key := range keys {
-		s.crew.interrupt(key)
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
 	}
-	return err
+	return b
+}
+
+// keepAlive has a goroutine and a connection of its own, so that being busy is never taken for death.
+func (s *Store) keepAlive(ctx context.Context) {
+	for sleep(ctx, heartbeat); ctx.Err() == nil; sleep(ctx, heartbeat) {
+		s.complain(ctx, s.beat(ctx))
+	}
+}
+
+func (s *Store) complain(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
+		s.outages.Do(func() { s.log.Error("keeping in step with other processes", "error", err) })
+	}
+}
+
+// review interrupts the turns that other processes have cancelled. It also
+// starts strays: claims that nothing is working on for a second time running,
+// because their commit held but its reply was lost.
+func (s *Store) review(ctx context.Context, before map[string]bool) (strays map[string]bool, err error) {
+	var rows []claimRow
+	if err := s.Read(ctx).db.Where("owner = ? AND NOT queued", s.id).Find(&rows).Error; err != nil {
+		return nil, err
+	}
+	strays = map[string]bool{}
+	for _, row := range rows {
+		switch {
+		case s.crew.has(row.Key):
+			if row.Cancelled {
+				s.crew.interrupt(row.Key)
+			}
+		case !before[row.Key]:
+			strays[row.Key] = true
+		default:
+			claim := Claim{Resumed: true}
+			if err := json.Unmarshal([]byte(row.Work), &claim.Work); err != nil {
+				return nil, err
+			}
+			s.start(claim)
+		}
+	}
+	return strays, nil
 }
 
 // reap queues a job for each claim of a dead process, and River shares those
 // among the living. The claims are this process's until then, so that they are
 // queued again if it dies too.
 func (s *Store) reap(ctx context.Context) error {
+	var found bool
+	if err := s.Read(ctx).db.Raw("SELECT EXISTS (?)", s.orphans(s.readers).Select("1")).Scan(&found).Error; err != nil || !found {
+		return err
+	}
 	return s.Update(ctx, func(tx *Tx) error {
+		// It waits for no lock, since that would hold up every heartbeat. There is always next time.
 		if s.shared {
-			if err := tx.db.Exec("DELETE FROM processes WHERE seen_at < "+databaseNow+" - ?", expiry.Nanoseconds()).Error; err != nil {
+			var alone bool
+			if err := tx.db.Raw("SELECT pg_try_advisory_xact_lock(" + reapingLock + ")").Scan(&alone).Error; err != nil || !alone {
 				return err
 			}
 		}
-		if only := s.crew.workers.Only; only != nil {
-			return tx.adopt(only)
-		}
-		var keys []string
-		const adopt = "UPDATE claims SET owner = ?, queued = ? WHERE owner NOT IN (SELECT id FROM processes) RETURNING key"
-		if err := tx.db.Raw(adopt, s.id, true).Scan(&keys).Error; err != nil {
+		var rows []claimRow
+		unlocked := clause.Locking{Strength: clause.LockingStrengthUpdate, Options: clause.LockingOptionsSkipLocked}
+		if err := s.orphans(tx.db).Clauses(unlocked).Find(&rows).Error; err != nil {
 			return err
 		}
-		for _, key := range keys {
-			if err := tx.insertJob(resumeJob{Format: workFormat, Key: key}, time.Time{}); err != nil {
+		for _, row := range rows {
+			if err := tx.adopt(row); err != nil {
 				return err
 			}
 		}
@@ -80,24 +103,33 @@ func (s *Store) reap(ctx context.Context) error {
 	})
 }
 
-// adopt takes some of the dead processes' claims for this one, with no queue between.
-func (tx *Tx) adopt(wanted func(Work) bool) error {
-	var rows []claimRow
-	if err := tx.locking().Where("owner NOT IN (SELECT id FROM processes)").Find(&rows).Error; err != nil {
+// orphans picks the claims of dead processes.
+func (s *Store) orphans(db *gorm.DB) *gorm.DB {
+	db = db.Table("claims").Where("owner <> ?", s.id)
+	if s.shared {
+		db = db.Where("owner NOT IN (SELECT id FROM processes WHERE seen_at >= "+databaseNow+" - ?)", expiry.Nanoseconds())
+	}
+	return db
+}
+
+// adopt takes a claim directly if there is nobody to share with, or if this
+// process is a passing one.
+func (tx *Tx) adopt(row claimRow) error {
+	s, claim := tx.store, Claim{Resumed: true}
+	if err := json.Unmarshal([]byte(row.Work), &claim.Work); err != nil {
 		return err
 	}
-	for _, row := range rows {
-		claim := Claim{Resumed: true}
-		if err := json.Unmarshal([]byte(row.Work), &claim.Work); err != nil {
-			return err
-		}
-		if !wanted(claim.Work) {
-			continue
-		}
-		if err := tx.db.Exec("UPDATE claims SET owner = ?, queued = ? WHERE key = ?", tx.store.id, false, row.Key).Error; err != nil {
-			return err
-		}
-		tx.AfterCommit(func() { tx.store.start(claim) })
+	only := s.crew.workers.Only
+	if only != nil && !only(claim.Work) {
+		return nil
 	}
+	queued := s.shared && only == nil
+	if err := tx.db.Exec("UPDATE claims SET owner = ?, queued = ?, reserved = 0 WHERE key = ?", s.id, queued, row.Key).Error; err != nil {
+		return err
+	}
+	if queued {
+		return tx.insertJob(resumeJob{Format: workFormat, Key: row.Key}, time.Time{})
+	}
+	tx.AfterCommit(func() { s.start(claim) })
 	return nil
 }

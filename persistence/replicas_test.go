@@ -117,3 +117,17 @@ func TestSilentReplicaLosesItsWorkAndIsFenced(t *testing.T) {
 	turn.finish()
 	b.settle()
 }
+
+func TestReplicasSeeEachOthersCallsInFlight(t *testing.T) {
+	a, b := replicas(t)
+	declare := func(r *rig, run collab.RunID, tokens int) persistence.InFlight {
+		r.startTurn(run)
+		return must(r.Declare(t.Context(), persistence.Claim{Work: persistence.Work{Run: run, Turn: firstTurn}}, tokens))
+	}
+	equal(t, declare(a, "k2-1", 100), persistence.InFlight{})
+	equal(t, declare(a, "k22", 20), persistence.InFlight{})
+	equal(t, declare(b, "k2", 3), persistence.InFlight{Run: 100, All: 120})
+	declare(a, "k2-1", 0)
+	equal(t, declare(b, "k2", 3), persistence.InFlight{All: 20})
+	equal(t, declare(a, "k2-1", 100), persistence.InFlight{Run: 3, All: 3})
+}

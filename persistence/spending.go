@@ -1,6 +1,9 @@
 package persistence
 
 import (
+	"context"
+	"database/sql"
+	"errors"
 	"time"
 
 	"github.com/convene/convene/collab"
@@ -49,10 +52,33 @@ type Balance struct {
 }
 
 // Balance reads an account.
-func (r Reader) Balance(account Account) (Balance, error) {
-	var balance Balance
-	err := r.db.Raw("SELECT tokens, cost, estimated, raised_to FROM accounts WHERE name = ?", account).Scan(&balance).Error
-	return balance, err
+func (r Reader) Balance(account Account) (b Balance, err error) {
+	row := r.db.Raw("SELECT tokens, cost, estimated, raised_to FROM accounts WHERE name = ?", account).Row()
+	if err = row.Scan(&b.Tokens, &b.Cost, &b.Estimated, &b.RaisedTo); errors.Is(err, sql.ErrNoRows) {
+		err = nil
+	}
+	return b, err
+}
+
+// InFlight is the tokens that calls which have not been recorded may cost.
+type InFlight struct{ Run, All int }
+
+// Declare tells other processes that a turn is about to make a call of so many
+// tokens, and returns what they have declared. Since each speaks before it
+// looks, two never overlook each other. A declaration lasts until the
+// next, or the end of the turn.
+func (s *Store) Declare(ctx context.Context, claim Claim, tokens int) (elsewhere InFlight, err error) {
+	if !s.shared {
+		return elsewhere, nil
+	}
+	db := s.writer.WithContext(ctx)
+	if err := owned(db.Exec("UPDATE claims SET reserved = ? WHERE "+ours, tokens, claim.key(), s.id)); err != nil || tokens == 0 {
+		return elsewhere, err
+	}
+	const sums = `SELECT coalesce(sum(reserved) FILTER (WHERE key SIMILAR TO ?), 0), coalesce(sum(reserved), 0)
+		FROM claims WHERE reserved > 0 AND owner <> ?`
+	err = db.Raw(sums, "turn "+claim.Run.Root()+"[ -]%", s.id).Row().Scan(&elsewhere.Run, &elsewhere.All)
+	return elsewhere, err
 }
 
 // AddCalls records calls, and charges them to their run and day.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"golang.org/x/time/rate"
 	"gorm.io/gorm"
 
 	"github.com/convene/convene/collab"
@@ -29,6 +30,9 @@ type Store struct {
 	log  *slog.Logger
 	jobs *river.Client[*sql.Tx]
 	crew crew
+
+	lease   lease
+	outages rate.Sometimes // so that the log is not flooded
 }
 
 // Open opens a SQLite file or a postgres:// address, and migrates it.
@@ -41,7 +45,7 @@ func Open(ctx context.Context, address string, log *slog.Logger) (*Store, error)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{backend: b, id: rand.Text(), log: log}
+	s := &Store{backend: b, id: rand.Text(), log: log, outages: rate.Sometimes{Interval: 10 * time.Second}}
 	s.crew.shifts, s.crew.changed = map[string]*shift{}, make(chan struct{})
 	if err = s.migrate(ctx); err == nil {
 		s.jobs, err = s.newJobClient()
@@ -64,46 +68,13 @@ func (s *Store) Ping(ctx context.Context) error {
 type Reader struct{ db *gorm.DB }
 
 // Read returns a reader that does not wait for writers.
-func (s *Store) Read(ctx context.Context) Reader { return Reader{s.readers.WithContext(ctx)} }
-
-// Tx is a transaction.
-type Tx struct {
-	Reader
-	store       *Store
-	ctx         context.Context
-	lanes       map[collab.ThreadID]bool // already claimed in this transaction
-	afterCommit []func()
-}
-
-// Update runs change in one transaction. After a deadlock it runs it again, so
-// change must have no effects outside of tx.
-func (s *Store) Update(ctx context.Context, change func(tx *Tx) error) error {
-	const attempts = 5
-	for attempt := 1; ; attempt++ {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		// A commit that is interrupted may or may not hold, so none is.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
-		tx := &Tx{store: s, ctx: ctx, lanes: map[collab.ThreadID]bool{}}
-		err := s.writer.WithContext(ctx).Transaction(func(db *gorm.DB) error {
-			tx.db = db
-			return change(tx)
-		})
-		cancel()
-		if err == nil {
-			for _, f := range tx.afterCommit {
-				f()
-			}
-		}
-		if attempt == attempts || !isDeadlock(err) {
-			return err
-		}
+func (s *Store) Read(ctx context.Context) Reader {
+	// A read of SQLite takes less time than arranging to cancel it.
+	if !s.shared && ctx.Err() == nil {
+		return Reader{s.readers}
 	}
+	return Reader{s.readers.WithContext(ctx)}
 }
-
-// AfterCommit has f called once the transaction has committed, if it does.
-func (tx *Tx) AfterCommit(f func()) { tx.afterCommit = append(tx.afterCommit, f) }
 
 // First records a key, and reports whether it was new. The key is remembered
 // for a week, far longer than a platform redelivers an event.

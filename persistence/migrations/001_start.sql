@@ -116,10 +116,11 @@ CREATE TABLE claims (
     owner     TEXT NOT NULL,
     queued    BOOLEAN NOT NULL, -- a job will hand it to a new owner
     cancelled BOOLEAN NOT NULL,
+    reserved  BIGINT NOT NULL DEFAULT 0, -- the tokens that its call in flight may cost
     work      TEXT NOT NULL,
     note      TEXT NOT NULL
 );
-CREATE INDEX claims_by_owner ON claims (owner);
+-- only postgres: CREATE INDEX claims_by_owner ON claims (owner);
 
 CREATE TABLE processes (
     id      TEXT PRIMARY KEY,

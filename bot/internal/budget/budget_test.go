@@ -12,6 +12,10 @@ import (
 	"github.com/convene/convene/persistence"
 )
 
+func turnOf(run collab.RunID) persistence.Claim {
+	return persistence.Claim{Work: persistence.Work{Run: run}}
+}
+
 func TestACallWaitsForThoseInFlightThatCouldReachTheCap(t *testing.T) {
 	for name, c := range map[string]struct {
 		caps    budget.Caps
@@ -32,13 +36,13 @@ func TestACallWaitsForThoseInFlightThatCouldReachTheCap(t *testing.T) {
 				}
 				defer store.Close()
 				ledger := &budget.Ledger{Caps: c.caps, Store: store}
-				release, snag, err := ledger.Reserve(t.Context(), "k2aaaa", 1500)
+				release, snag, err := ledger.Reserve(t.Context(), turnOf("k2aaaa"), 1500)
 				if snag != nil || err != nil {
 					t.Fatalf("the first call met %v, %v", snag, err)
 				}
 				stopped := make(chan collab.Purpose, 1)
 				go func() {
-					_, snag, err := ledger.Reserve(t.Context(), c.second, 10)
+					_, snag, err := ledger.Reserve(t.Context(), turnOf(c.second), 10)
 					if snag == nil {
 						snag = &collab.Snag{}
 					}

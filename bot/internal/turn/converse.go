@@ -13,9 +13,6 @@ import (
 	"github.com/convene/convene/persistence"
 )
 
-// notesShown is how many of a room's newest notes an agent sees without asking.
-const notesShown = 10
-
 // converse carries the turn on from its journal to an answer.
 func (s *session) converse(ctx context.Context) (string, error) {
 	text, err := s.rounds(ctx)
@@ -74,7 +71,7 @@ func (s *session) opening(ctx context.Context) (prompt.Prompt, error) {
 	if err != nil {
 		return opening, err
 	}
-	opening.Tools, extras.Unavailable = s.kit.Specs(), s.kit.Unavailable
+	opening.Tools = s.kit.Offer(ctx, &extras)
 	return s.built(prompt.Furnish(opening, extras, forFiles, s.Agent.Model.Vision))
 }
 
@@ -122,7 +119,7 @@ func (s *session) brief(ctx context.Context, lines []persistence.Line, gap bool)
 // lookUp adds the room's newest notes, and what the knowledge base has on a query.
 func (s *session) lookUp(ctx context.Context, query string, extras *prompt.Furnishings) (err error) {
 	if slices.Contains(s.Agent.Tools, tools.Memory) {
-		if extras.Notes, err = s.Store.Read(ctx).Newest(persistence.NotesOf(s.Run.Room), notesShown); err != nil {
+		if extras.Notes, err = s.Store.Read(ctx).Newest(persistence.NotesOf(s.Run.Room), prompt.NotesShown); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/internal/fair"
 	"github.com/convene/convene/bot/internal/prompt"
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/collab"
@@ -20,6 +21,12 @@ const (
 	likelyAnswer = 1000            // tokens, to count a call in flight by
 )
 
+// Limited is a model that takes only so many calls at once.
+type Limited struct {
+	agent.Model
+	*fair.Queue
+}
+
 // ask gets one finished answer from the agent's model, or else from its fallbacks.
 func (s *session) ask(ctx context.Context, request agent.Request) (agent.Message, error) {
 	for model := &s.Agent.Model; ; model = model.Fallback {
@@ -29,7 +36,7 @@ func (s *session) ask(ctx context.Context, request agent.Request) (agent.Message
 		case !ok:
 			return answer, err
 		case model.Fallback != nil && failure.Failure != agent.Declined:
-			s.Log.Warn("a model failed, so its fallback is asked", "model", model.Name, "error", failure)
+			s.Log.Warn("a model failed, so its fallback is asked", "run", s.Run.ID, "model", model.Name, "cause", failure.Failure)
 		case failure.Failure == agent.OutOfCredit:
 			return answer, held{Snag: collab.Snag{Purpose: collab.NoCredit, Name: model.Name, Detail: failure.Message}}
 		case failure.Failure == agent.Overflow:
@@ -69,7 +76,14 @@ func (s *session) call(ctx context.Context, model *team.Model, request agent.Req
 	if err := s.settleUp(ctx); err != nil {
 		return agent.Message{}, err
 	}
-	release, snag, err := s.Ledger.Reserve(ctx, s.Run.ID, sizeOf(request)+likelyAnswer)
+	if queue, ok := model.Model.(Limited); ok {
+		leave, err := queue.Enter(ctx, s.Run.Room)
+		if err != nil {
+			return agent.Message{}, err
+		}
+		defer leave()
+	}
+	release, snag, err := s.Ledger.Reserve(ctx, s.claim, sizeOf(request)+likelyAnswer)
 	if err != nil {
 		return agent.Message{}, err
 	} else if snag != nil {
@@ -93,10 +107,10 @@ func (s *session) call(ctx context.Context, model *team.Model, request agent.Req
 	return response.Message, err
 }
 
-// update commits a change together with the usage that is not yet saved. It
-// goes ahead even if the turn is being interrupted, since that work is paid for.
+// update commits a change together with the usage that is not yet saved. That work
+// is paid for, so it goes ahead if the turn is interrupted, and waits out an outage.
 func (s *session) update(ctx context.Context, change func(*persistence.Tx) error) error {
-	err := s.Store.Update(context.WithoutCancel(ctx), func(tx *persistence.Tx) error {
+	err := s.Store.Record(ctx, func(tx *persistence.Tx) error {
 		if err := change(tx); err != nil {
 			return err
 		}

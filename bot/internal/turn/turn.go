@@ -116,7 +116,11 @@ func (s *session) guard(work func() error) (err error) {
 			err = failed{Cause: collab.Fault}
 		}
 	}()
-	return work()
+	if err = work(); errors.Is(err, persistence.ErrPanic) {
+		s.Log.Error("a turn's commit panicked", "run", s.claim.Run, "error", err)
+		return failed{Cause: collab.Fault}
+	}
+	return err
 }
 
 // ending takes the turn as far as it can go, and returns the action that says how far.

@@ -1,0 +1,143 @@
+package persistence
+
+import (
+	"errors"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// urgency is a change's place in the queue for SQLite's one writer.
+type urgency int
+
+const (
+	awaited urgency = iota // by a person
+	routine                // by a run
+	idle                   // by nobody much, so it waits to share another's commit
+	urgencies
+)
+
+const (
+	// share is how many changes of each urgency one commit takes, so that none starves.
+	share = 48
+	// linger is how long an idle change waits for company.
+	linger = 3 * time.Millisecond
+)
+
+var errClosed = errors.New("the database is closed")
+
+// group makes one commit of the changes that arrive together, each under a
+// savepoint. A commit costs more than most changes, and none of them is
+// reported done before it.
+type group struct {
+	db      *gorm.DB
+	queues  [urgencies]chan *member
+	closing chan struct{}
+	closed  chan struct{}
+}
+
+type member struct {
+	change func(*gorm.DB) error
+	err    error
+	done   chan struct{}
+}
+
+func startGroup(db *gorm.DB) *group {
+	g := &group{db: db, closing: make(chan struct{}), closed: make(chan struct{})}
+	for u := range g.queues {
+		g.queues[u] = make(chan *member)
+	}
+	go func() {
+		defer close(g.closed)
+		for members := g.gather(); len(members) > 0; members = g.gather() {
+			err := g.commit(members)
+			for _, m := range members {
+				if err != nil {
+					m.err = err // even a refusal may rest on what another member wrote
+				}
+				close(m.done)
+			}
+		}
+	}()
+	return g
+}
+
+func (g *group) close() error {
+	close(g.closing)
+	<-g.closed
+	return nil
+}
+
+// transact returns once change has been committed, or undone.
+func (g *group) transact(u urgency, change func(*gorm.DB) error) error {
+	m := &member{change: change, done: make(chan struct{})}
+	select {
+	case g.queues[u] <- m:
+		<-m.done
+		return m.err
+	case <-g.closing:
+		return errClosed
+	}
+}
+
+// gather waits for a change, and adds those that are queueing.
+func (g *group) gather() (members []*member) {
+	var lingering <-chan time.Time
+	for idlers := g.queues[idle]; ; {
+		select {
+		case m := <-g.queues[awaited]:
+			members = append(members, m)
+		case m := <-g.queues[routine]:
+			members = append(members, m)
+		case m := <-idlers:
+			if members = append(members, m); len(members) == 1 {
+				lingering = time.After(linger)
+			}
+			if len(members) < share {
+				continue
+			}
+		case <-lingering:
+		case <-g.closing:
+		}
+		break
+	}
+	for _, queue := range g.queues {
+		members = appendWaiting(members, queue)
+	}
+	return members
+}
+
+func appendWaiting(members []*member, queue <-chan *member) []*member {
+	for range share {
+		select {
+		case m := <-queue:
+			members = append(members, m)
+		default:
+			return members
+		}
+	}
+	return members
+}
+
+// commit fails only for what dooms every member.
+func (g *group) commit(members []*member) error {
+	return g.db.Transaction(func(db *gorm.DB) error {
+		if len(members) == 1 {
+			return members[0].change(db)
+		}
+		for _, m := range members {
+			if err := db.Exec("SAVEPOINT member").Error; err != nil {
+				return err
+			}
+			if m.err = m.change(db); m.err != nil {
+				if err := db.Exec("ROLLBACK TO member").Error; err != nil {
+					return err
+				}
+			}
+			if err := db.Exec("RELEASE member").Error; err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
