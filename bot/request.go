@@ -98,7 +98,11 @@ func (r *request) launch(title string, flow collab.Flow) error {
 	}
 	thread, err := open()
 	if err == nil && !thread.Joined {
-		err = r.tx.ChangeThread(thread.ID, func(t *persistence.Thread) { t.Joined = true })
+		err = r.tx.ChangeThread(thread.ID, func(t *persistence.Thread) {
+			if t.Joined, t.JoinedAt = true, time.Now(); r.message != nil {
+				t.JoinedAt = r.message.At
+			}
+		})
 	}
 	if err == nil && r.message != nil {
 		err = r.tx.AddLine(thread, transcript.LineOf(*r.message))

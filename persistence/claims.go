@@ -72,6 +72,10 @@ func (tx *Tx) claimLane(thread collab.ThreadID) error {
 		return nil
 	}
 	tx.lanes[thread] = true
+	if _, held := tx.store.sending.Load(thread); held {
+		tx.AfterCommit(func() { tx.store.start(Claim{Work: Work{Thread: thread}, since: time.Now()}) })
+		return nil
+	}
 	return tx.claim(Work{Thread: thread})
 }
 
@@ -84,7 +88,7 @@ func (tx *Tx) claim(work Work) error {
 		return err
 	}
 	const upsert = `INSERT INTO claims (key, owner, queued, cancelled, work, note) VALUES (?, ?, ?, ?, ?, '')
-		ON CONFLICT (key) DO UPDATE SET work = excluded.work RETURNING owner, queued`
+		ON CONFLICT (key) DO UPDATE SET work = excluded.work, nudged = (claims.owner <> excluded.owner) RETURNING owner, queued`
 	var row claimRow
 	if err := tx.db.Raw(upsert, work.key(), tx.store.id, false, false, string(body)).Scan(&row).Error; err != nil {
 		return err

@@ -14,13 +14,16 @@ import (
 
 // Records is a run's content, as [collab.Records]. Check Err after using it.
 type Records struct {
-	db  *gorm.DB
-	run collab.RunID
-	err error
+	db     *gorm.DB
+	boards *boardCache
+	run    collab.RunID
+	err    error
 }
 
 // Records returns a reader of one run's content.
-func (r Reader) Records(run collab.RunID) *Records { return &Records{db: r.db, run: run} }
+func (r Reader) Records(run collab.RunID) *Records {
+	return &Records{db: r.db, boards: r.boards, run: run}
+}
 
 // Err reports every read that failed.
 func (r *Records) Err() error { return r.err }
@@ -38,9 +41,7 @@ func (r *Records) entries(query *gorm.DB) []board.Entry {
 }
 
 // Board implements [collab.Records].
-func (r *Records) Board() board.Board {
-	return r.entries(r.db.Where("latest = ?", true).Order("entry"))
-}
+func (r *Records) Board() board.Board { return r.boards.read(r) }
 
 // BoardAt implements [collab.Records].
 func (r *Records) BoardAt(rev int) board.Board {

@@ -3,6 +3,7 @@ package persistence
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"gorm.io/gorm"
@@ -21,7 +22,7 @@ func (s *Store) watch(ctx context.Context) {
 				err = s.reap(ctx)
 			}
 		}
-		s.complain(ctx, err)
+		s.complain(ctx, errors.Join(err, s.heedNudges(ctx)))
 	}
 }
 

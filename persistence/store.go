@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -31,6 +32,8 @@ type Store struct {
 	jobs *river.Client[*sql.Tx]
 	crew crew
 
+	boards  boardCache
+	sending sync.Map // threads whose claim is known to be held; see Tx.NextDue
 	lease   lease
 	outages rate.Sometimes // so that the log is not flooded
 }
@@ -65,15 +68,18 @@ func (s *Store) Ping(ctx context.Context) error {
 }
 
 // Reader reads the store, inside a transaction or outside of one.
-type Reader struct{ db *gorm.DB }
+type Reader struct {
+	db     *gorm.DB
+	boards *boardCache
+}
 
 // Read returns a reader that does not wait for writers.
 func (s *Store) Read(ctx context.Context) Reader {
 	// A read of SQLite takes less time than arranging to cancel it.
 	if !s.shared && ctx.Err() == nil {
-		return Reader{s.readers}
+		return Reader{s.readers, &s.boards}
 	}
-	return Reader{s.readers.WithContext(ctx)}
+	return Reader{s.readers.WithContext(ctx), &s.boards}
 }
 
 // First records a key, and reports whether it was new. The key is remembered

@@ -23,9 +23,10 @@ type Thread struct {
 	Direct bool        `json:"direct,omitempty"`
 	Name   string      `json:"name,omitempty"`
 
-	Joined   bool      `json:"joined,omitempty"` // Convene takes part, and keeps its lines
-	Agent    string    `json:"agent,omitempty"`  // who was last spoken to
-	Shared   bool      `json:"shared,omitempty"` // it has had several agents, or more than replies
+	Joined   bool      `json:"joined,omitempty"`   // Convene takes part, and keeps its lines
+	Agent    string    `json:"agent,omitempty"`    // who was last spoken to
+	Shared   bool      `json:"shared,omitempty"`   // it has had several agents, or more than replies
+	JoinedAt time.Time `json:"joined_at,omitzero"` // for a thread that people began
 	SyncedAt time.Time `json:"synced_at,omitzero"`
 	Summary  Summary   `json:"summary,omitzero"`
 }

@@ -62,7 +62,7 @@ func (s *Store) insist(ctx context.Context, u urgency, change func(*Tx) error) e
 func (s *Store) transact(u urgency, change func(*Tx) error) error {
 	const attempts = 5
 	for attempt := 1; ; attempt++ {
-		tx := &Tx{store: s, lanes: map[collab.ThreadID]bool{}}
+		tx := &Tx{Reader: Reader{boards: &s.boards}, store: s, lanes: map[collab.ThreadID]bool{}}
 		err := s.commit(u, func(db *gorm.DB) (err error) {
 			defer contain(&err)
 			tx.db = db

@@ -89,7 +89,7 @@ func (c *change) reachRelatives(effect collab.Effect) error {
 		return c.Apply(c.tx, e.Run, collab.Orphan{By: c.run.EndedBy})
 	case collab.RunEnded:
 		if c.run.Parent != "" {
-			return c.Apply(c.tx, c.run.Parent, collab.EndChild{Run: c.run.ID, Status: c.run.Status, Result: e.Result, Tokens: c.run.Tokens})
+			return c.Apply(c.tx, c.run.Parent, collab.EndChild{Run: c.run.ID, Status: c.run.Status, Result: c.View.HandedBack(c.scene(), e.Result), Tokens: c.run.Tokens})
 		}
 	}
 	return nil

@@ -60,7 +60,7 @@ func (s *session) opening(ctx context.Context) (prompt.Prompt, error) {
 		return prompt.Prompt{}, err
 	}
 	forFiles := s.Budget / 2
-	s.kit = s.Tools.Kit(ctx, tools.Caller{Run: s.Run, Job: s.Turn.Job, Agent: s.Agent.Name, Roster: s.Roster}, s.Agent.Tools, prompt.Large(extras.Files, forFiles))
+	s.kit = s.Tools.Kit(ctx, tools.Caller{Run: s.Run, Job: s.Turn.Job, Agent: s.Agent.Name, Roster: s.Roster, Shared: s.thread.Shared}, s.Agent.Tools, prompt.Large(extras.Files, forFiles))
 	if len(s.journal) > 0 {
 		return *s.journal[0].Prompt, nil
 	}
