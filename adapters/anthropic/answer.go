@@ -2,6 +2,7 @@ package anthropic
 
 import (
 	"cmp"
+	"strings"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 
@@ -26,7 +27,8 @@ type block struct {
 	ID        string    `json:"id,omitempty"`
 	Name      string    `json:"name,omitempty"`
 
-	wholeInput string // a gateway may give a tool's input at the start, with no deltas
+	arrived    strings.Builder // Text, until the answer is finished
+	wholeInput string          // a gateway may give a tool's input at the start, with no deltas
 }
 
 // answer assembles a Messages stream. The SDK's accumulator turns a tool input
@@ -41,18 +43,47 @@ type answer struct {
 	fresh, cacheWritten, cacheRead, output int64
 }
 
-func (a *answer) add(event sdk.MessageStreamEventUnion) {
+// piece holds what most events are about, which is quicker to read than the SDK's type.
+type piece struct {
+	Type  string
+	Index int64
+	Delta struct {
+		Text, Thinking, Signature string
+		PartialJSON               string `json:"partial_json"`
+	}
+}
+
+func (a *answer) add(data []byte) (last bool, err error) {
+	var p piece
+	if err := a.call.Decode(data, &p); err != nil {
+		return false, err
+	}
+	switch p.Type {
+	case "content_block_delta":
+		if b, ok := a.byIndex[p.Index]; ok {
+			a.extend(b, p.Delta.Text+p.Delta.Thinking+p.Delta.PartialJSON)
+			a.call.Hold(len(p.Delta.Signature))
+			b.Signature += p.Delta.Signature
+		}
+	case "message_start", "content_block_start", "message_delta":
+		var event sdk.MessageStreamEventUnion
+		err = event.UnmarshalJSON(data)
+		a.note(event)
+	case "message_stop":
+		return true, a.finish()
+	case "error", "": // a gateway's error has no type
+		err = modelcall.Reported(string(data))
+	}
+	return false, err
+}
+
+func (a *answer) note(event sdk.MessageStreamEventUnion) {
 	switch event.Type {
 	case "message_start":
 		u := event.Message.Usage // its count of output is a placeholder
 		a.count(u.InputTokens, u.CacheCreationInputTokens, u.CacheReadInputTokens, 0)
 	case "content_block_start":
 		a.start(event.Index, event.ContentBlock)
-	case "content_block_delta":
-		if b, ok := a.byIndex[event.Index]; ok {
-			a.extend(b, event.Delta.Text+event.Delta.Thinking+event.Delta.PartialJSON)
-			b.Signature += event.Delta.Signature
-		}
 	case "message_delta":
 		a.reason = cmp.Or(event.Delta.StopReason, a.reason)
 		a.refusal = cmp.Or(event.Delta.StopDetails.Explanation, a.refusal)
@@ -69,21 +100,22 @@ func (a *answer) start(index int64, opening sdk.ContentBlockStartEventContentBlo
 	if b.Type == textBlock && len(a.blocks) > 0 && a.blocks[len(a.blocks)-1].Type != textBlock {
 		a.call.Write("\n\n")
 	}
-	if a.byIndex == nil {
-		a.byIndex = map[int64]*block{}
-	}
+	a.call.Begin()
+	a.call.Hold(len(b.Signature) + len(b.ID) + len(b.Name) + len(b.wholeInput))
 	a.byIndex[index] = b
 	a.blocks = append(a.blocks, b)
 	a.extend(b, opening.Text+opening.Thinking+opening.Data)
 }
 
 func (a *answer) extend(b *block, text string) {
-	b.Text += text
 	switch b.Type {
 	case textBlock:
+		b.arrived.WriteString(text)
 		a.call.Write(text)
 	case thinkingBlock:
-		a.call.Think(text)
+		a.call.Think(&b.arrived, text)
+	default:
+		a.call.Extend(&b.arrived, text)
 	}
 }
 
@@ -102,7 +134,7 @@ func (a *answer) finish() error {
 	}
 	thought := false
 	for _, b := range a.blocks {
-		switch b.Type {
+		switch b.Text = b.arrived.String(); b.Type {
 		case toolUseBlock:
 			b.Text = cmp.Or(b.Text, b.wholeInput)
 			a.call.Use(b.ID, b.Name, b.Text)

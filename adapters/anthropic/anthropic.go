@@ -4,7 +4,6 @@ package anthropic
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 	"time"
 
@@ -74,19 +73,10 @@ func (m *model) Complete(ctx context.Context, request agent.Request) (agent.Resp
 }
 
 func (m *model) exchange(ctx context.Context, call *modelcall.Call, request agent.Request) error {
-	stream := m.service.NewStreaming(ctx, m.params(request), option.WithHTTPClient(call))
-	defer stream.Close()
-
-	answer := answer{call: call}
-	for stream.Next() {
-		event := stream.Current()
-		if event.Type == "message_stop" {
-			return answer.finish()
-		}
-		answer.add(event)
+	// The SDK only sends the request: its stream takes long over each event.
+	if err := m.service.NewStreaming(ctx, m.params(request), option.WithHTTPClient(call)).Err(); err != nil {
+		return err
 	}
-	if reported, ok := errors.AsType[*sdk.Error](stream.Err()); ok {
-		return modelcall.Reported(reported.RawJSON())
-	}
-	return cmp.Or(stream.Err(), modelcall.ErrCut)
+	answer := answer{call: call, byIndex: map[int64]*block{}}
+	return call.Read(answer.add)
 }

@@ -34,6 +34,9 @@ func (m *model) params(request agent.Request) sdk.MessageNewParams {
 	// Writing to the cache costs extra, and pays only if the turn can go on.
 	if len(request.Tools) > 0 && m.options.Version == "" {
 		params.CacheControl = sdk.NewCacheControlEphemeralParam()
+		for i := range params.System { // up to here, the agent's next turn starts alike
+			params.System[i].CacheControl = params.CacheControl
+		}
 	}
 	for _, message := range request.Messages {
 		if message.Role == agent.Assistant {

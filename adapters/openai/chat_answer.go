@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,51 +11,74 @@ import (
 	"github.com/convene/convene/bot/agent"
 )
 
-// chatAnswer assembles a Chat Completions stream. The SDK's accumulator fuses
-// tool calls that lack an index, and drops the reasoning that must go back.
+// chatAnswer assembles a Chat Completions stream.
 type chatAnswer struct {
-	call    *modelcall.Call
-	calls   []*partialCall
-	replay  chatReplay
-	refusal string
-	reason  string
+	call   *modelcall.Call
+	chunk  chatChunk // the latest, kept for its memory
+	calls  []*partialCall
+	replay chatReplay
+	reason string
+
+	reasoning, reasoningContent, refusal strings.Builder
 }
 
 type partialCall struct {
 	index     *int
 	id, name  string
 	arguments strings.Builder
-	extra     *json.RawMessage
+	extra     json.RawMessage
 }
 
-func (a *chatAnswer) add(data []byte) error {
-	if len(data) == 0 {
-		return nil
+func (c *partialCall) complete() bool {
+	arguments := strings.TrimSpace(c.arguments.String())
+	return strings.HasSuffix(arguments, "}") && json.Valid([]byte(arguments))
+}
+
+func (a *chatAnswer) add(data []byte) (last bool, err error) {
+	if string(data) == "[DONE]" {
+		return true, nil
 	}
-	var chunk chatChunk
-	if err := json.Unmarshal(data, &chunk); err != nil {
-		return fmt.Errorf("reading a chunk: %w", err)
+	chunk := &a.chunk
+	clear(chunk.Choices[:cap(chunk.Choices)])
+	*chunk = chatChunk{Choices: chunk.Choices[:0]}
+	if err := a.call.Decode(data, chunk); err != nil {
+		return false, err
 	}
 	if u := chunk.Usage; u != nil && u.PromptTokens+u.CompletionTokens > 0 { // a running total, if repeated
 		a.call.Usage = agent.Usage{Input: u.PromptTokens, Cached: cmp.Or(u.Details.CachedTokens, u.CacheHitTokens), Output: u.CompletionTokens}
 	}
 	if chunk.Error != nil || chunk.Object == "error" {
-		return modelcall.Reported(string(data))
+		return false, modelcall.Reported(string(data))
 	}
 	for _, choice := range chunk.Choices {
 		if choice.Error != nil {
-			return modelcall.Reported(string(*choice.Error))
+			return false, modelcall.Reported(string(*choice.Error))
 		}
 		delta := choice.Delta
 		a.call.Write(string(delta.Content))
-		a.call.Think(a.replay.add(delta))
-		a.refusal += delta.Refusal
+		a.addReasoning(delta.chatReasoning)
+		a.call.Extend(&a.refusal, delta.Refusal)
 		for _, fragment := range delta.ToolCalls {
 			a.addFragment(fragment)
 		}
 		a.reason = cmp.Or(a.reason, choice.FinishReason)
 	}
-	return nil
+	return false, nil
+}
+
+func (a *chatAnswer) addReasoning(delta chatReasoning) {
+	if delta.ReasoningContent != nil {
+		a.replay.ReasoningContent = delta.ReasoningContent
+		a.call.Think(&a.reasoningContent, *delta.ReasoningContent)
+		a.call.Copy(&a.reasoning, delta.Reasoning)
+	} else {
+		a.call.Think(&a.reasoning, delta.Reasoning)
+	}
+	for _, detail := range delta.ReasoningDetails {
+		a.call.Hold(len(detail))
+		a.replay.ReasoningDetails = append(a.replay.ReasoningDetails, detail)
+	}
+	a.replay.ExtraContent = cmp.Or(delta.ExtraContent, a.replay.ExtraContent)
 }
 
 func (a *chatAnswer) addFragment(fragment callFragment) {
@@ -64,11 +86,16 @@ func (a *chatAnswer) addFragment(fragment callFragment) {
 	if call == nil {
 		call = &partialCall{index: fragment.Index}
 		a.calls = append(a.calls, call)
+		a.call.Begin()
 	}
 	call.id = cmp.Or(call.id, fragment.ID)
 	call.name = cmp.Or(call.name, fragment.Function.Name)
-	call.arguments.WriteString(string(fragment.Function.Arguments))
-	call.extra = cmp.Or(fragment.ExtraContent, call.extra)
+	a.call.Hold(len(fragment.ID) + len(fragment.Function.Name))
+	a.call.Extend(&call.arguments, string(fragment.Function.Arguments))
+	if fragment.ExtraContent != nil {
+		call.extra = *fragment.ExtraContent
+		a.call.Hold(len(call.extra))
+	}
 }
 
 // continued returns the call that fragment belongs to, or nil if it starts
@@ -85,7 +112,7 @@ func (a *chatAnswer) continued(fragment callFragment) *partialCall {
 			continue
 		}
 		// With no id to go by, a name and more arguments after complete ones start a call.
-		if fragment.Function.Name != "" && fragment.Function.Arguments != "" && json.Valid([]byte(call.arguments.String())) {
+		if fragment.Function.Name != "" && fragment.Function.Arguments != "" && call.complete() {
 			return nil
 		}
 		return call
@@ -97,6 +124,7 @@ func (a *chatAnswer) finish() error {
 	if err := a.checkReason(); err != nil {
 		return err
 	}
+	a.replay.CallExtras = map[string]json.RawMessage{}
 	taken := map[string]bool{"": true}
 	for _, call := range a.calls {
 		if taken[call.id] {
@@ -104,17 +132,22 @@ func (a *chatAnswer) finish() error {
 		}
 		taken[call.id] = true
 		a.call.Use(call.id, call.name, call.arguments.String())
-		a.replay.addCallExtra(call.id, call.extra)
+		if call.extra != nil {
+			a.replay.CallExtras[call.id] = call.extra
+		}
 	}
-	if len(a.replay.fields())+len(a.replay.CallExtras) == 0 {
+	if a.replay.Reasoning = a.reasoning.String(); a.replay.ReasoningContent != nil {
+		a.replay.ReasoningContent = new(a.reasoningContent.String())
+	}
+	if a.replay.isZero() {
 		return nil
 	}
 	return modelcall.Keep(a.call, a.replay)
 }
 
 func (a *chatAnswer) checkReason() error {
-	if a.refusal != "" {
-		return modelcall.Refused(a.refusal)
+	if a.refusal.Len() > 0 {
+		return modelcall.Refused(a.refusal.String())
 	}
 	switch strings.ToLower(a.reason) {
 	case "stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence", "tool_use":
@@ -127,7 +160,7 @@ func (a *chatAnswer) checkReason() error {
 		return modelcall.ErrFiltered
 	case "": // [DONE] alone vouches for the answer, unless it is plainly unfinished
 		for _, call := range a.calls {
-			if call.arguments.Len() > 0 && !json.Valid([]byte(call.arguments.String())) {
+			if call.arguments.Len() > 0 && !call.complete() {
 				return modelcall.ErrCut
 			}
 		}

@@ -1,6 +1,10 @@
 package openai
 
-import "encoding/json"
+import (
+	"bytes"
+	"encoding/json"
+	"unicode/utf8"
+)
 
 // chatChunk is a streamed chunk, with the additions of compatible servers
 // that the SDK's type has no place for.
@@ -23,13 +27,10 @@ type chatChunk struct {
 }
 
 type chatDelta struct {
-	Content          content           `json:"content"`
-	Refusal          string            `json:"refusal"`
-	ToolCalls        []callFragment    `json:"tool_calls"`
-	Reasoning        string            `json:"reasoning"`
-	ReasoningContent *string           `json:"reasoning_content"`
-	ReasoningDetails []json.RawMessage `json:"reasoning_details"`
-	ExtraContent     *json.RawMessage  `json:"extra_content"`
+	Content   content        `json:"content"`
+	Refusal   string         `json:"refusal"`
+	ToolCalls []callFragment `json:"tool_calls"`
+	chatReasoning
 }
 
 type callFragment struct {
@@ -46,6 +47,10 @@ type callFragment struct {
 type content string
 
 func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' && bytes.IndexByte(data, '\\') < 0 && utf8.Valid(data) { // most are, and need no second parse
+		*c = content(data[1 : len(data)-1])
+		return nil
+	}
 	if data[0] != '[' {
 		return json.Unmarshal(data, (*string)(c))
 	}
@@ -70,57 +75,20 @@ func (a *arguments) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// chatReplay is what compatible servers want back on an assistant message,
+// chatReasoning is what compatible servers want back on an assistant message,
 // each under the name that it came with.
+type chatReasoning struct {
+	Reasoning        string            `json:"reasoning,omitempty"`
+	ReasoningContent *string           `json:"reasoning_content,omitempty"` // DeepSeek, even when empty
+	ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"` // OpenRouter
+	ExtraContent     *json.RawMessage  `json:"extra_content,omitempty"`     // Gemini's thought signature
+}
+
 type chatReplay struct {
-	Reasoning        string                     `json:"reasoning,omitempty"`
-	ReasoningContent *string                    `json:"reasoning_content,omitempty"` // DeepSeek, even when empty
-	ReasoningDetails []json.RawMessage          `json:"reasoning_details,omitempty"` // OpenRouter
-	ExtraContent     *json.RawMessage           `json:"extra_content,omitempty"`     // Gemini's thought signature
-	CallExtras       map[string]json.RawMessage `json:"call_extras,omitempty"`       // the same, by tool call id
+	chatReasoning
+	CallExtras map[string]json.RawMessage `json:"call_extras,omitempty"` // Gemini's signatures, by tool call id
 }
 
-// add keeps a delta's reasoning, and returns its text.
-func (r *chatReplay) add(delta chatDelta) string {
-	r.Reasoning += delta.Reasoning
-	r.ReasoningDetails = append(r.ReasoningDetails, delta.ReasoningDetails...)
-	if delta.ExtraContent != nil {
-		r.ExtraContent = delta.ExtraContent
-	}
-	if delta.ReasoningContent == nil {
-		return delta.Reasoning
-	}
-	if r.ReasoningContent == nil {
-		r.ReasoningContent = new(string)
-	}
-	*r.ReasoningContent += *delta.ReasoningContent
-	return *delta.ReasoningContent
-}
-
-func (r *chatReplay) addCallExtra(id string, extra *json.RawMessage) {
-	if extra == nil {
-		return
-	}
-	if r.CallExtras == nil {
-		r.CallExtras = map[string]json.RawMessage{}
-	}
-	r.CallExtras[id] = *extra
-}
-
-// fields returns the message's extra fields in the form that the SDK takes.
-func (r *chatReplay) fields() map[string]any {
-	fields := map[string]any{}
-	if r.Reasoning != "" {
-		fields["reasoning"] = r.Reasoning
-	}
-	if r.ReasoningContent != nil {
-		fields["reasoning_content"] = *r.ReasoningContent
-	}
-	if len(r.ReasoningDetails) > 0 {
-		fields["reasoning_details"] = r.ReasoningDetails
-	}
-	if r.ExtraContent != nil {
-		fields["extra_content"] = *r.ExtraContent
-	}
-	return fields
+func (r chatReplay) isZero() bool {
+	return r.Reasoning == "" && r.ReasoningContent == nil && r.ExtraContent == nil && len(r.ReasoningDetails)+len(r.CallExtras) == 0
 }

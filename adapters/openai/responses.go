@@ -34,26 +34,12 @@ func (m *responsesModel) exchange(ctx context.Context, call *modelcall.Call, req
 	if err != nil {
 		return err
 	}
-	stream := m.service.NewStreaming(ctx, params, option.WithHTTPClient(call)).WithEventsMode()
-	defer stream.Close()
-
-	answer := responsesAnswer{call: call}
-	for stream.Next() {
-		switch event := stream.Current(); event.Type {
-		case "response.output_text.delta":
-			answer.write(event.OutputIndex, event.Delta)
-		case "response.output_item.done":
-			answer.items = append(answer.items, event.Item)
-		case "response.completed", "response.incomplete", "response.failed":
-			return answer.finish(event)
-		case "error", "": // a gateway's error has no type
-			return modelcall.Reported(event.RawJSON())
-		}
-	}
-	if err := stream.Err(); err != nil {
+	// The SDK only sends the request: its stream takes long over each event.
+	if err := m.service.NewStreaming(ctx, params, option.WithHTTPClient(call)).Err(); err != nil {
 		return err
 	}
-	return modelcall.ErrCut
+	answer := responsesAnswer{call: call}
+	return call.Read(answer.add)
 }
 
 func (m *responsesModel) params(request agent.Request) (responses.ResponseNewParams, error) {

@@ -2,6 +2,7 @@ package openai
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/openai/openai-go/v3/responses"
 
@@ -15,6 +16,50 @@ type responsesAnswer struct {
 	items   []responses.ResponseOutputItemUnion
 	written bool
 	writing int64 // the position of the item whose text came last
+
+	// Of the item that is under way:
+	unfinished strings.Builder // what is not text, kept only to notice if it runs away
+	streamed   int             // the bytes of text
+}
+
+func (a *responsesAnswer) add(data []byte) (last bool, err error) {
+	var head struct {
+		Type     string  `json:"type"`
+		Position int64   `json:"output_index"`
+		Delta    content `json:"delta"`
+	}
+	if err := a.call.Decode(data, &head); err != nil {
+		return false, err
+	}
+	switch head.Type {
+	case "response.output_text.delta":
+		a.write(head.Position, string(head.Delta))
+	case "response.reasoning_text.delta", "response.reasoning_summary_text.delta":
+		a.call.Think(&a.unfinished, string(head.Delta))
+	case "response.function_call_arguments.delta", "response.refusal.delta":
+		a.call.Extend(&a.unfinished, string(head.Delta))
+	case "response.output_item.done":
+		var event responses.ResponseStreamEventUnion
+		err = event.UnmarshalJSON(data)
+		a.keep(event.Item)
+	case "response.completed", "response.incomplete", "response.failed":
+		var event responses.ResponseStreamEventUnion
+		if err = event.UnmarshalJSON(data); err == nil {
+			return true, a.finish(event)
+		}
+	case "error", "": // a gateway's error has no type
+		err = modelcall.Reported(string(data))
+	}
+	return false, err
+}
+
+// keep counts an item by what it holds beyond the deltas that led up to it.
+func (a *responsesAnswer) keep(item responses.ResponseOutputItemUnion) {
+	a.items = append(a.items, item)
+	a.call.Begin()
+	a.call.Hold(max(0, len(item.RawJSON())-a.unfinished.Len()-a.streamed))
+	a.unfinished.Reset()
+	a.streamed = 0
 }
 
 // write adds an item's text. Each message item is a paragraph of the answer.
@@ -23,6 +68,7 @@ func (a *responsesAnswer) write(position int64, text string) {
 		a.call.Write("\n\n")
 	}
 	a.written, a.writing = true, position
+	a.streamed += len(text)
 	a.call.Write(text)
 }
 

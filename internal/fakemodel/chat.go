@@ -131,18 +131,18 @@ func (chatDialect) ending(reply Reply) []event {
 	}
 	events := []event{chatDelta(object{}, &reason)}
 	if u := reply.Usage; !reply.NoUsage {
-		events = append(events, chatChunk([]object{}, object{
+		events = append(events, chatChunk("[]", encode(object{
 			"prompt_tokens": u.Input, "completion_tokens": u.Output, "total_tokens": u.Input + u.Output,
 			"prompt_tokens_details": object{"cached_tokens": u.Cached},
-		}))
+		})))
 	}
 	return append(events, event{data: "[DONE]"})
 }
 
 func chatDelta(delta object, reason *string) event {
-	return chatChunk([]object{{"index": 0, "delta": delta, "finish_reason": reason}}, nil)
+	return chatChunk(`[{"index":0,"delta":`+encode(delta)+`,"finish_reason":`+encode(reason)+`}]`, "null")
 }
 
-func chatChunk(choices []object, usage object) event {
-	return event{data: encode(object{"id": "chatcmpl-1", "object": "chat.completion.chunk", "choices": choices, "usage": usage})}
+func chatChunk(choices, usage string) event {
+	return event{data: `{"id":"chatcmpl-1","object":"chat.completion.chunk","choices":` + choices + `,"usage":` + usage + `}`}
 }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -101,19 +102,29 @@ func checkTools(tools []agent.ToolSpec) error {
 			return fmt.Errorf("the tool name %q must be unique and match %s", tool.Name, identifier)
 		}
 		seen[tool.Name] = true
-		var schema jsonschema.Schema
-		err := json.Unmarshal(tool.Parameters, &schema)
-		if err == nil && (schema.Type != "object" || schema.Properties == nil) {
-			err = errors.New("it must be an object with properties")
+		if _, known := goodSchemas.Load(string(tool.Parameters)); known {
+			continue
 		}
-		if err == nil {
-			err = checkSchema(&schema)
-		}
-		if err != nil {
+		if err := checkParameters(tool.Parameters); err != nil {
 			return fmt.Errorf("invalid schema for %s: %w", tool.Name, err)
 		}
+		goodSchemas.Store(string(tool.Parameters), true)
 	}
 	return nil
+}
+
+// goodSchemas saves checking the same few again with every call of a crowd.
+var goodSchemas sync.Map
+
+func checkParameters(parameters []byte) error {
+	var schema jsonschema.Schema
+	if err := json.Unmarshal(parameters, &schema); err != nil {
+		return err
+	}
+	if schema.Type != "object" || schema.Properties == nil {
+		return errors.New("it must be an object with properties")
+	}
+	return checkSchema(&schema)
 }
 
 var schemaTypes = []string{"", "object", "array", "string", "integer", "number", "boolean", "null"}

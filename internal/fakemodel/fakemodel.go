@@ -17,6 +17,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/convene/convene/bot/agent"
 )
@@ -109,6 +110,8 @@ type Reply struct {
 	NoUsage  bool             // send no counts at all
 	Mishap   Mishap
 
+	Pace time.Duration // the pause before each event of the text and calls
+
 	// Hold, if set, keeps back the end of the stream until it is closed. The
 	// text and the calls are sent first.
 	Hold <-chan struct{}
@@ -145,6 +148,7 @@ const (
 	Reset                        // the connection breaks
 	Truncated                    // the limit on output is reached
 	Refused                      // a filter stops the answer
+	Endless                      // the last piece of text, reasoning or arguments repeats for ever
 	Overloaded                   // an error event arrives under status 200
 
 	RateLimited // with a Retry-After of one second

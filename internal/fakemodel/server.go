@@ -24,6 +24,8 @@ type Server struct {
 
 	mu       sync.Mutex
 	calls    []Request
+	forget   bool
+	counts   map[string]int // of calls, by model
 	lastID   int
 	thoughts map[thoughtKey]string
 	drawings []Drawing // yet to be given
@@ -58,7 +60,7 @@ type event struct{ name, data string }
 
 // Start serves script until the test ends.
 func Start(t testing.TB, script Script) *Server {
-	s := &Server{t: t, script: script, closing: make(chan struct{}), thoughts: map[thoughtKey]string{}}
+	s := &Server{t: t, script: script, closing: make(chan struct{}), counts: map[string]int{}, thoughts: map[thoughtKey]string{}}
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/chat/completions", s.handler(chatDialect{}))
 	mux.Handle("POST /v1/responses", s.handler(responsesDialect{}))
@@ -79,6 +81,13 @@ func (s *Server) Calls() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.calls)
+}
+
+// Forget makes the server keep no more requests, for a long run under load.
+func (s *Server) Forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.forget = true
 }
 
 // CallsTo returns those of [Server.Calls] that named model.
@@ -137,13 +146,11 @@ func (s *Server) admit(request Request) (Request, error) {
 			}
 		}
 	}
-	request.Number = 1
-	for _, earlier := range s.calls {
-		if earlier.Model == request.Model {
-			request.Number++
-		}
+	s.counts[request.Model]++
+	request.Number = s.counts[request.Model]
+	if !s.forget {
+		s.calls = append(s.calls, request)
 	}
-	s.calls = append(s.calls, request)
 	return request, nil
 }
 
@@ -156,45 +163,19 @@ func (s *Server) complete(request Request, reply Reply) Reply {
 	for i := range reply.Calls {
 		s.lastID++
 		reply.Calls[i].ID = cmp.Or(reply.Calls[i].ID, fmt.Sprintf("call%05d", s.lastID))
-		s.thoughts[thoughtKey{request.Protocol, request.Model, reply.Calls[i].ID}] = reply.Thinking
-	}
-	return reply
-}
-
-func (s *Server) stream(w http.ResponseWriter, r *http.Request, d dialect, request Request, reply Reply) {
-	w.Header().Set("Content-Type", "text/event-stream")
-	writeEvents(w, d.content(request, reply))
-	if reply.Hold != nil {
-		select {
-		case <-reply.Hold:
-		case <-r.Context().Done():
-			return
-		case <-s.closing:
-			return
+		if key := (thoughtKey{request.Protocol, request.Model, reply.Calls[i].ID}); reply.Thinking != "" {
+			s.thoughts[key] = reply.Thinking
+		} else {
+			delete(s.thoughts, key)
 		}
 	}
-	if reply.Mishap == Reset {
-		panic(http.ErrAbortHandler)
-	}
-	if reply.Mishap != Cut {
-		writeEvents(w, d.ending(reply))
-	}
+	return reply
 }
 
 func (raw *Raw) write(w http.ResponseWriter) {
 	maps.Copy(w.Header(), raw.Header)
 	w.WriteHeader(cmp.Or(raw.Status, http.StatusOK))
 	fmt.Fprint(w, raw.Body)
-}
-
-func writeEvents(w http.ResponseWriter, events []event) {
-	for _, e := range events {
-		if e.name != "" {
-			fmt.Fprintf(w, "event: %s\n", e.name)
-		}
-		fmt.Fprintf(w, "data: %s\n\n", e.data)
-	}
-	w.(http.Flusher).Flush()
 }
 
 func writeJSON(w http.ResponseWriter, status int, body object) {
@@ -215,15 +196,4 @@ func encode(value any) string {
 		panic(err) // only this package's own literals come here
 	}
 	return string(data)
-}
-
-// fragments splits text as a stream would, finely enough to cut through tags
-// and JSON, but into a bounded number of events.
-func fragments(text string) []string {
-	runes := []rune(text)
-	var pieces []string
-	for piece := range slices.Chunk(runes, max(5, len(runes)/50)) {
-		pieces = append(pieces, string(piece))
-	}
-	return pieces
 }

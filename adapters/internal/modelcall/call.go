@@ -4,21 +4,12 @@
 package modelcall
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/convene/convene/bot/agent"
-)
-
-// The defaults are long because a reasoning model, or a local one that is
-// still loading, can work for minutes without sending a byte.
-const (
-	defaultTimeout = 10 * time.Minute
-	defaultSilence = 3 * time.Minute
 )
 
 // Endpoint is one model behind one protocol.
@@ -38,13 +29,18 @@ type Call struct {
 
 	endpoint Endpoint
 	onText   func(string)
-	heard    func() // restarts the wait for the next chunk
-	accepted bool   // the provider began to stream, so tokens were spent
+	watch    *watch
+	stream   *stream
+	accepted bool // the provider began to stream, so tokens were spent
 	text     strings.Builder
-	shown    string
-	thought  tally
+	shown    preview
+	thought  bool
+	output   tally
 	calls    []agent.ToolCall
 	replay   *agent.Replay
+
+	size, parts int
+	runaway     error // why the answer must be cut off
 }
 
 // Exchange sends a request and reads the stream. It returns nil only if the
@@ -54,12 +50,13 @@ type Exchange func(ctx context.Context, call *Call, request agent.Request) error
 // Complete runs exchange under the contract of [agent.Model]. The request that
 // exchange sees has been through [Endpoint.prepare].
 func (e Endpoint) Complete(ctx context.Context, request agent.Request, exchange Exchange) (agent.Response, error) {
-	watched, heard, stop := e.watch(ctx)
-	defer stop()
+	watched, watch := e.watch(ctx)
+	defer watch.stop()
 
 	request = e.prepare(request)
-	call := &Call{endpoint: e, onText: request.OnText, heard: heard}
+	call := &Call{endpoint: e, onText: request.OnText, watch: watch}
 	err := exchange(watched, call, request)
+	call.hangUp(err == nil)
 	if err == nil {
 		err = call.checkAnswer()
 	}
@@ -77,48 +74,46 @@ func (e Endpoint) Complete(ctx context.Context, request agent.Request, exchange 
 	return response, e.present(err)
 }
 
-// watch derives a context that ends at the timeout, or when heard is not
-// called for too long. Its cause says which.
-func (e Endpoint) watch(ctx context.Context) (watched context.Context, heard, stop func()) {
-	timeout, silence := cmp.Or(e.Timeout, defaultTimeout), cmp.Or(e.Silence, defaultSilence)
-	watched, cancel := context.WithCancelCause(ctx)
-	overall := time.AfterFunc(timeout, func() {
-		cancel(fail(agent.Transient, fmt.Sprintf("the answer took more than %s; raise timeout if this model is slow", timeout)))
-	})
-	idle := time.AfterFunc(silence, func() {
-		cancel(fail(agent.Transient, fmt.Sprintf("nothing arrived for %s; raise silence if this model is slow", silence)))
-	})
-	return watched, func() { idle.Reset(silence) }, func() {
-		overall.Stop()
-		idle.Stop()
-		cancel(nil)
+// hangUp reads a finished stream to its end, without which the connection
+// would be closed and the next call would pay for a new one.
+func (c *Call) hangUp(finished bool) {
+	if c.stream == nil {
+		return
 	}
+	if finished {
+		c.watch.hurry(lastBytes)
+		_, _ = c.stream.Discard(maxErrorBody) // it should end at once
+	}
+	c.stream.close()
 }
 
 // Write adds to the answer's text, and previews it.
 func (c *Call) Write(text string) {
-	c.text.WriteString(text)
-	if c.onText == nil {
-		return
-	}
-	if now := preview(c.text.String()); now != c.shown {
-		c.shown = now
-		c.onText(now)
+	c.Extend(&c.text, text)
+	if c.onText != nil && text != "" && c.shown.update(c.text.String(), len(text)) {
+		c.onText(c.shown.text)
 	}
 }
 
-// Think notes reasoning, which is paid for but never shown.
-func (c *Call) Think(text string) { c.thought.add(text) }
+// Think adds to reasoning, which is paid for but never shown.
+func (c *Call) Think(reasoning *strings.Builder, text string) {
+	c.thought = c.thought || text != ""
+	c.Extend(reasoning, text)
+}
 
 // Use adds a complete tool call to the answer.
 func (c *Call) Use(id, name, arguments string) {
 	if strings.TrimSpace(arguments) == "" {
 		arguments = "{}"
 	}
+	c.output.add(name)
 	c.calls = append(c.calls, agent.ToolCall{ID: id, Name: name, Arguments: arguments})
 }
 
 func (c *Call) checkAnswer() error {
+	if c.runaway != nil {
+		return c.runaway
+	}
 	for _, call := range c.calls {
 		if call.Name == "" || call.ID == "" {
 			return fail(agent.Transient, "the answer held an incomplete tool call")
@@ -127,7 +122,7 @@ func (c *Call) checkAnswer() error {
 	switch {
 	case len(c.calls) > 0 || visible(c.text.String()) != "":
 		return nil
-	case c.thought > 0 || strings.Contains(c.text.String(), openThought):
+	case c.thought || strings.Contains(c.text.String(), openThought):
 		return fail(agent.Transient, "the answer held only reasoning; if this repeats, check the server's reasoning parser")
 	}
 	return fail(agent.Transient, "the answer was empty")

@@ -11,7 +11,7 @@ import (
 
 // The ways in which a stream ends without a finished answer.
 var (
-	ErrCut       = fail(agent.Transient, "the answer was cut off before its end")
+	ErrCut       = errors.New("the answer was cut off before its end")
 	ErrTruncated = fail(agent.Truncated, "the answer reached the limit on output; raise max_tokens or ask for less")
 	ErrOverflow  = fail(agent.Overflow, "the answer ran past the end of the model's context")
 	ErrFiltered  = fail(agent.Declined, "a content filter stopped the answer")
@@ -39,9 +39,11 @@ var keyLike = regexp.MustCompile(`\bsk-[\w*.-]{8,}|[\w-]+\*{4,}[\w-]*`)
 // present makes any error fit for chat: sorted, named after the model, on one
 // short line, and free of the key.
 func (e Endpoint) present(err error) *agent.Error {
-	shown := agent.Error{Failure: agent.Transient, Message: fmt.Sprintf("%v (%v)", ErrCut, err)}
+	shown := agent.Error{Failure: agent.Transient, Message: err.Error()}
 	if sorted, ok := errors.AsType[*agent.Error](err); ok {
 		shown = *sorted
+	} else if !errors.Is(err, ErrCut) {
+		shown.Message = fmt.Sprintf("%v (%v)", ErrCut, err)
 	}
 	message := shown.Message
 	// Servers that need no key are often given a stand-in such as "x".

@@ -1,16 +1,15 @@
 package modelcall
 
 import (
-	"bufio"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"net"
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/convene/convene/bot/agent"
@@ -26,28 +25,36 @@ var errRedirected = fail(agent.Invalid, "the server redirects to another address
 // client follows no redirect, so a key goes only where the config sends it.
 var client = &http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	Transport: &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: 30 * time.Second}).DialContext,
+		TLSHandshakeTimeout: 30 * time.Second,
+		DisableCompression:  true,
+		// The default of two would have a crowd of turns dial for nearly every call.
+		MaxIdleConnsPerHost: 256,
+		IdleConnTimeout:     time.Minute,
+		ForceAttemptHTTP2:   true,
+		// Without pings, every retry would go down the same half-open connection.
+		HTTP2: &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
+	},
 }
 
-// Do sends the SDK's request, and lets only an event stream through. Failures
-// are sorted here because the SDKs lose bodies of an unexpected shape.
+// Do sends a request, and lets only an event stream through, to be read by
+// [Call.Read]. Failures are sorted here because the SDKs lose bodies of an
+// unexpected shape.
 func (c *Call) Do(request *http.Request) (*http.Response, error) {
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, unreachable(request, err)
 	}
-	c.heard()
-	body := bufio.NewReader(listener{response.Body, c.heard})
-	if response.StatusCode/100 == 2 && !isDocument(body) {
+	c.watch.heard()
+	c.stream = openStream(response.Body, c.watch.heard)
+	if response.StatusCode/100 == 2 && !c.stream.isDocument() {
 		c.accepted = true
-		response.Body = struct {
-			io.Reader
-			io.Closer
-		}{body, response.Body}
-		return response, nil
+		return &http.Response{StatusCode: response.StatusCode, Header: response.Header, Body: http.NoBody}, nil
 	}
 
-	defer response.Body.Close()
-	document, _ := io.ReadAll(io.LimitReader(body, maxErrorBody)) // the status and a part will do
+	document, _ := io.ReadAll(io.LimitReader(c.stream, maxErrorBody)) // the status and a part will do
 	complaint := readComplaint(document)
 	switch class := response.StatusCode / 100; {
 	case class == 3:
@@ -73,35 +80,6 @@ func unreachable(request *http.Request, err error) error {
 		failure = agent.Invalid
 	}
 	return fail(failure, fmt.Sprintf("cannot reach %s (%v); check base_url and that the server is up", request.URL.Host, err))
-}
-
-// isDocument tells JSON or HTML from an event stream by its first character,
-// since servers are careless with Content-Type.
-func isDocument(body *bufio.Reader) bool {
-	for {
-		next, err := body.Peek(1)
-		if err != nil {
-			return false
-		}
-		if !isBlank(string(next)) {
-			return strings.ContainsAny(string(next), "{[<")
-		}
-		_, _ = body.Discard(1) // cannot fail after Peek
-	}
-}
-
-// listener reports each sign of life, keep-alives included.
-type listener struct {
-	body  io.Reader
-	heard func()
-}
-
-func (l listener) Read(p []byte) (int, error) {
-	n, err := l.body.Read(p)
-	if n > 0 {
-		l.heard()
-	}
-	return n, err
 }
 
 func retryAfter(header http.Header, now time.Time) time.Duration {

@@ -1,6 +1,7 @@
 package modelcall
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -24,7 +25,7 @@ func (e Endpoint) prepare(request agent.Request) agent.Request {
 		request.Tools[i].Parameters = completeSchema(tool.Parameters)
 	}
 
-	var messages []agent.Message
+	messages := make([]agent.Message, 0, len(request.Messages))
 	for _, message := range request.Messages {
 		if message = e.prepareMessage(message); message.Text != "" || len(message.Pictures)+len(message.Calls)+len(message.Results) > 0 {
 			messages = append(messages, message)
@@ -63,6 +64,9 @@ func (e Endpoint) prepareMessage(message agent.Message) agent.Message {
 // completeSchema adds the two keywords that providers insist on. It leaves a
 // schema that has them untouched, as the order of properties guides a model.
 func completeSchema(schema json.RawMessage) json.RawMessage {
+	if bytes.HasPrefix(schema, []byte(`{"type":"object","properties":{`)) { // as most start, which saves parsing them
+		return schema
+	}
 	keywords := map[string]json.RawMessage{}
 	if json.Unmarshal([]byte(Object(string(schema))), &keywords) != nil || keywords["type"] != nil && keywords["properties"] != nil {
 		return schema

@@ -41,11 +41,8 @@ func (c *Call) usage(request agent.Request) agent.Usage {
 		usage.Input, usage.Estimated = estimateInput(request), true
 	}
 	if usage.Output == 0 {
-		output := c.thought
-		output.add(c.text.String())
-		output.addCalls(c.calls)
-		usage.Output = output.tokens()
-		usage.Estimated = usage.Estimated || output > 0
+		usage.Output = c.output.tokens()
+		usage.Estimated = usage.Estimated || c.output > 0
 	}
 	return usage
 }

@@ -152,7 +152,7 @@ func TestMissingUsageIsEstimated(t *testing.T) {
 
 func TestAVeryLongEvent(t *testing.T) {
 	eachProtocol(t, func(r *rig) {
-		text := strings.Repeat("x", 50*70_000) // each of the fake's 50 chunks passes bufio's 64 KiB
+		text := counting(50 * 70_000) // each of the fake's 50 chunks passes 64 KiB
 		r.equal(len(text), len(r.serve(fakemodel.Say(text)).answer(question()).Message.Text))
 	})
 }
