@@ -45,10 +45,11 @@ type Platform struct {
 }
 
 var (
-	_ chat.Platform   = (*Platform)(nil)
-	_ chat.Streamer   = (*Platform)(nil)
-	_ chat.GroupMaker = (*Platform)(nil)
-	_ chat.Downloader = (*Platform)(nil)
+	_ chat.Platform       = (*Platform)(nil)
+	_ chat.HealthReporter = (*Platform)(nil)
+	_ chat.Streamer       = (*Platform)(nil)
+	_ chat.GroupMaker     = (*Platform)(nil)
+	_ chat.Downloader     = (*Platform)(nil)
 )
 
 // New checks the options. Nothing is sent before Run.
@@ -87,8 +88,16 @@ func (p *Platform) Traits() chat.Traits {
 		EditEvery:   time.Second,
 		EditBurst:   5,
 		StreamEvery: 1500 * time.Millisecond,
+
+		Edits:  chat.Pace{Every: 1700 * time.Millisecond, Burst: 2, PerRoom: true}, // of 5 in 5 seconds
+		Drafts: chat.Pace{Every: 6 * time.Second, Burst: 3, PerRoom: true},         // of a channel's 30 webhook posts a minute
+		Growth: chat.Pace{Every: 700 * time.Millisecond, Burst: 2, PerRoom: true},  // of a webhook's 5 in 2 seconds
+		Reads:  chat.Pace{Every: 100 * time.Millisecond, Burst: 10},                // of 50 requests a second
 	}
 }
+
+// Health implements [chat.HealthReporter].
+func (p *Platform) Health() error { return p.gateway.state.Err() }
 
 // MakeGroup implements [chat.GroupMaker] with a role.
 func (p *Platform) MakeGroup(ctx context.Context, workspace, name string) (chat.GroupID, error) {

@@ -29,6 +29,7 @@ const (
 	threadArchived   = discordgo.ErrCodePerformedOperationOnArchivedThread
 	threadExists     = discordgo.ErrCodeThreadAlreadyCreatedForThisMessage
 	tooManyOldEdits  = discordgo.ErrCodeMaximumNumberOfEditsToMessagesOlderThanOneHourReached
+	alreadyAnswered  = discordgo.ErrCodeInteractionHasAlreadyBeenAcknowledged
 	wrongChannelType = discordgo.ErrCodeCannotExecuteActionOnThisChannelType
 )
 

@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 	"github.com/gorilla/websocket"
+
+	"github.com/convene/convene/adapters/internal/link"
 )
 
 const intents = discordgo.IntentGuilds | discordgo.IntentGuildMessages |
@@ -55,10 +58,12 @@ type gateway struct {
 	api         *client
 	log         *slog.Logger
 	openTimeout time.Duration
+	state       link.State
 }
 
 // run passes on events until ctx ends or Discord turns the bot away for good.
-func (g *gateway) run(ctx context.Context, events chan<- *discordgo.Event) error {
+func (g *gateway) run(ctx context.Context, events chan<- *discordgo.Event) (err error) {
+	defer func() { g.state.Set(cmp.Or(err, link.ErrStopped)) }()
 	var s *session
 	for backoff := time.Duration(0); ; backoff = min(max(2*backoff, time.Second), longestBackoff) {
 		if s == nil {
@@ -82,6 +87,7 @@ func (g *gateway) run(ctx context.Context, events chan<- *discordgo.Event) error
 		if time.Since(began) > longestBackoff {
 			backoff = 0
 		}
+		g.state.Set(err)
 		g.log.Warn("reconnecting to Discord", "reason", err, "after", backoff)
 		if !sleep(ctx, backoff) {
 			break
@@ -128,6 +134,7 @@ func (g *gateway) newSession(ctx context.Context, events chan<- *discordgo.Event
 	d.AddHandler(func(_ *discordgo.Session, e *discordgo.Event) {
 		if e.Type == "READY" || e.Type == "RESUMED" {
 			s.established.Store(true)
+			g.state.Set(nil)
 		}
 		select {
 		case events <- e:

@@ -13,6 +13,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/bwmarrin/discordgo"
+
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -97,7 +99,8 @@ func (p *Platform) newestFirst(ctx context.Context, place chat.Place) iter.Seq2[
 }
 
 // Find implements [chat.Platform]. Discord keeps no nonce in its history and
-// takes none from a webhook, so a post is known by its author and content.
+// takes none from a webhook, so a post is known by its mark, or else by its
+// author and content.
 func (p *Platform) Find(ctx context.Context, post chat.Post, after time.Time) (chat.Receipt, bool, error) {
 	found, err := p.search(ctx, post, render(post.Message), after)
 	if found == nil {
@@ -127,12 +130,19 @@ func (p *Platform) search(ctx context.Context, post chat.Post, content payload, 
 		}
 		switch {
 		case !p.dir.owns(m) || !m.spoken():
-		case m.WebhookID == "" && m.fingerprint("") == fromBot,
+		case post.Mark != "" && m.marked(post.Mark),
+			m.WebhookID == "" && m.fingerprint("") == fromBot,
 			m.WebhookID != "" && m.fingerprint(m.Author.Username) == fromPersona:
 			return &m, nil
 		}
 	}
 	return nil, nil
+}
+
+func (b body) marked(mark string) bool {
+	return slices.ContainsFunc(b.Embeds, func(e discordgo.MessageEmbed) bool {
+		return e.Footer != nil && strings.HasPrefix(e.Footer.Text, mark)
+	})
 }
 
 func (p payload) asReceived() (body, error) {

@@ -16,6 +16,9 @@ import (
 // rest of Discord's three seconds is for the journey there and back.
 const patience = 1800 * time.Millisecond
 
+// deference is how much longer a process waits for another to answer.
+const deference = 300 * time.Millisecond
+
 // interact handles a command, click, form or autocompletion, and answers it in time.
 func (l *listener) interact(ctx context.Context, i interaction) {
 	handled := make(chan chat.Response, 1)
@@ -29,17 +32,20 @@ func (l *listener) interact(ctx context.Context, i interaction) {
 		handled <- l.handle(ctx, event)
 	})
 
-	a := answerer{api: l.api, to: i}
+	a, due := answerer{api: l.api, to: i}, time.Now().Add(patience)
 	var err error
 	select {
 	case response := <-handled:
+		if response.Repeat {
+			sleep(ctx, time.Until(due)+deference)
+		}
 		err = a.promptly(ctx, response)
 	case <-time.After(patience):
 		if err = a.acknowledge(ctx); err == nil {
 			err = a.belatedly(ctx, <-handled)
 		}
 	}
-	if err != nil {
+	if err != nil && !hasCode(err, alreadyAnswered) {
 		l.log.Warn("an interaction was left unanswered", "error", err)
 	}
 }

@@ -57,7 +57,7 @@ func (p *people) person(ctx context.Context, guildID string, u user, given *memb
 		return person, err
 	}
 	person.Name, person.Standing = m.name(), chat.Guest
-	if !m.Pending && m.Flags&memberIsGuest == 0 {
+	if !m.guest() {
 		person.Standing, person.Admin = chat.Member, g.permissionsOf(*m).allow(administrator)
 	}
 	return person, nil

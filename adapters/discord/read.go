@@ -22,7 +22,8 @@ func (p *Platform) said(ctx context.Context, place chat.Place, m message) (chat.
 	}
 	r := p.newReader(place)
 	for _, mentioned := range m.Mentions {
-		r.names[mentioned.ID] = member{User: mentioned.user, Nick: mentioned.Member.Nick}.name()
+		mentioned.Member.User = mentioned.user
+		r.named[mentioned.ID] = mentioned.Member
 	}
 
 	var err error
@@ -89,7 +90,7 @@ var markup = regexp.MustCompile("(?s)```.*?```|``.+?``|`[^`]+`" +
 type reader struct {
 	*Platform
 	guildID string
-	names   map[string]string // of users, by id
+	named   map[string]member // by id
 	own     bool              // Convene wrote it, so escapes are the adapter's and not an author's
 
 	text     strings.Builder
@@ -97,7 +98,7 @@ type reader struct {
 }
 
 func (p *Platform) newReader(place chat.Place) *reader {
-	return &reader{Platform: p, guildID: place.Workspace, names: map[string]string{}}
+	return &reader{Platform: p, guildID: place.Workspace, named: map[string]member{}}
 }
 
 func (r *reader) read(ctx context.Context, src string) {
@@ -148,13 +149,15 @@ func (r *reader) user(ctx context.Context, id string) (string, chat.Mention) {
 	if self := r.dir.identity().user; id == self.ID {
 		return self.Username, chat.Mention{Bot: true}
 	}
-	if _, named := r.names[id]; !named {
-		r.names[id] = id
-		if _, m, _ := r.people.membership(ctx, r.guildID, id); m != nil {
-			r.names[id] = m.name()
+	m, known := r.named[id]
+	if !known {
+		m.Nick = id
+		if _, found, _ := r.people.membership(ctx, r.guildID, id); found != nil {
+			m = *found
 		}
+		r.named[id] = m
 	}
-	return r.names[id], chat.Mention{User: userID(id)}
+	return m.name(), chat.Mention{User: userID(id), Barred: m.User.Bot || m.guest()}
 }
 
 func (r *reader) role(ctx context.Context, id string) (string, chat.Mention) {

@@ -27,6 +27,8 @@ type member struct {
 
 const memberIsGuest = 1 << 4
 
+func (m member) guest() bool { return m.Pending || m.Flags&memberIsGuest != 0 }
+
 func (m member) name() string { return cmp.Or(m.Nick, m.User.GlobalName, m.User.Username) }
 
 type role struct {

@@ -104,7 +104,8 @@ func (r reader) token(ctx context.Context, target, label string) (string, *chat.
 	case target == "@"+r.me.user:
 		return "@" + r.nameOf(ctx, id), &chat.Mention{Bot: true}
 	case target[0] == '@':
-		return "@" + r.nameOf(ctx, id), &chat.Mention{User: userID(id)}
+		u, _ := r.directory.user(ctx, r.me, id)
+		return "@" + u.Name, &chat.Mention{User: u.ID, Barred: u.team != "" && u.Standing != chat.Member}
 	case target[0] == '#':
 		return "#" + cmp.Or(label, id), nil
 	case strings.HasPrefix(target, "!date^"):

@@ -1,6 +1,7 @@
 package slack
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"github.com/slack-go/slack/socketmode"
 
 	"github.com/convene/convene/adapters/internal/lanes"
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -33,7 +35,8 @@ type session struct {
 }
 
 // Run implements [chat.Platform]. Slack takes its commands from the [Manifest].
-func (p *Platform) Run(ctx context.Context, _ []chat.CommandSpec, handler chat.Handler) error {
+func (p *Platform) Run(ctx context.Context, _ []chat.CommandSpec, handler chat.Handler) (err error) {
+	defer func() { p.state.Set(cmp.Or(err, link.ErrStopped)) }()
 	// Work that is under way outlives ctx, so that it is saved and acknowledged.
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
 	defer end()
@@ -68,6 +71,7 @@ func (s *session) persist(ctx context.Context, activity, fix string, attempt fun
 			delay = minRedial
 		}
 		wait := max(delay, failure.RetryAfter)
+		s.state.Set(failure)
 		s.log.Warn("Slack is out of reach", "error", failure, "retry_in", wait)
 		select {
 		case <-ctx.Done():
@@ -95,10 +99,10 @@ func (s *session) identify(ctx context.Context) error {
 // dropped socket by itself, but after a failure it would wait up to five
 // minutes, and go on for ever with a token of the wrong kind.
 func (s *session) listen(ctx, life context.Context) error {
-	link, hangUp := context.WithCancel(life)
+	open, hangUp := context.WithCancel(life)
 	ended := make(chan error, 1)
 	var running sync.WaitGroup
-	running.Go(func() { ended <- s.socket.RunContext(link) })
+	running.Go(func() { ended <- s.socket.RunContext(open) })
 	defer running.Wait()
 	defer hangUp()
 
@@ -121,6 +125,10 @@ func (s *session) listen(ctx, life context.Context) error {
 func (s *session) receive(ctx context.Context, event socketmode.Event) error {
 	request := event.Request
 	switch data := event.Data.(type) {
+	case *slack.ConnectingEvent:
+		if s.state.Err() == nil {
+			s.state.Set(errors.New("slack: the connection ended"))
+		}
 	case *slack.ConnectionErrorEvent:
 		if !errors.Is(data.ErrorObj, context.Canceled) {
 			return data.ErrorObj
@@ -155,6 +163,7 @@ func (s *session) receive(ctx context.Context, event socketmode.Event) error {
 }
 
 func (s *session) greet(ctx context.Context, connections int) {
+	s.state.Set(nil)
 	s.log.Info("connected", "workspace", s.read.me.team)
 	if connections > 1 {
 		s.log.Warn("the Slack app has other connections, and each event goes to only one: they must share this database", "connections", connections)

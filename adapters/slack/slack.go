@@ -13,6 +13,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -45,12 +46,14 @@ type Platform struct {
 	web       *webClient
 	directory *directory
 	log       *slog.Logger
+	state     link.State
 }
 
 var (
-	_ chat.Platform   = (*Platform)(nil)
-	_ chat.Streamer   = (*Platform)(nil)
-	_ chat.Downloader = (*Platform)(nil)
+	_ chat.Platform       = (*Platform)(nil)
+	_ chat.HealthReporter = (*Platform)(nil)
+	_ chat.Streamer       = (*Platform)(nil)
+	_ chat.Downloader     = (*Platform)(nil)
 )
 
 // New checks the options. It makes no request.
@@ -99,5 +102,14 @@ func (*Platform) Traits() chat.Traits {
 		EditEvery:   time.Minute / 50, // chat.update is in Slack's tier 3
 		EditBurst:   5,
 		StreamEvery: time.Second,
+
+		// A burst and a minute at this pace stay within the method's tier.
+		Edits:  chat.Pace{Every: 1350 * time.Millisecond, Burst: 5}, // 50 a minute
+		Drafts: chat.Pace{Every: 4 * time.Second, Burst: 5},         // 20
+		Growth: chat.Pace{Every: 667 * time.Millisecond, Burst: 10}, // 100
+		Reads:  chat.Pace{Every: 2 * time.Second, Burst: 20},        // 50
 	}
 }
+
+// Health implements [chat.HealthReporter].
+func (p *Platform) Health() error { return p.state.Err() }

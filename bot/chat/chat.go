@@ -72,6 +72,18 @@ type Traits struct {
 	EditEvery   time.Duration // the sustained pace of edits in one workspace; 0 for no limit
 	EditBurst   int           // the edits that may go at once
 	StreamEvery time.Duration // the pace of one preview's updates
+
+	Edits  Pace // of cards
+	Drafts Pace // of previews that are begun
+	Growth Pace // of updates to previews, all together
+	Reads  Pace // of pages of history for catching up, which leaves room for other reading
+}
+
+// Pace is how often a kind of call may be made in a workspace. The zero Pace is no limit.
+type Pace struct {
+	Every   time.Duration // the sustained pace
+	Burst   int           // the calls that may go at once
+	PerRoom bool          // each room has an allowance of its own
 }
 
 // Post is one message on its way to a place.
@@ -79,6 +91,7 @@ type Post struct {
 	Place      Place
 	Message    Message
 	Key        string // the same on every attempt; at most 25 letters, digits and dashes
+	Mark       string // if set, the Footer begins with it however the card changes, and Find may go by it
 	ThreadName string // for a platform that names threads
 	For        UserID // the person whom this answers, if any
 	Private    bool   // shown to For alone; needs Traits.Whispers
@@ -89,6 +102,13 @@ type Receipt struct {
 	ID        MessageID // empty if the platform gives none, as for a private post
 	At        time.Time // by the platform's clock
 	NoPersona bool      // a permission is missing, so a name label stands in for the persona
+}
+
+// HealthReporter is a Platform whose connection can be lost.
+type HealthReporter interface {
+	// Health is nil while events are arriving and the credentials hold.
+	// Otherwise it says why not, in one line with no secret. It makes no request.
+	Health() error
 }
 
 // Streamer is a Platform that can preview an answer while it is being written.

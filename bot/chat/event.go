@@ -21,6 +21,10 @@ type Response struct {
 	Private     *Message // for the person alone; it has no persona and no files
 	Form        *Form    // only in answer to a Click
 	Suggestions []string // only in answer to a Suggest
+
+	// Repeat says that the event had been taken already. Where every process
+	// gets every event, the one that took it has the answer.
+	Repeat bool
 }
 
 // Event is one of [Said], [Edited], [Deleted], [Command], [Click], [Submit],
@@ -84,6 +88,8 @@ type Mention struct {
 	Bot   bool // Convene's user, or its managed role
 	User  UserID
 	Group GroupID
+
+	Barred bool // User is known to be no full member: a guest, an outsider or an app
 }
 
 // Edited is a message whose words changed, as it now stands.

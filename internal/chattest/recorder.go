@@ -11,8 +11,8 @@ import (
 	"github.com/convene/convene/bot/chat"
 )
 
-// patience bounds every wait. Only a failing test reaches it.
-const patience = 30 * time.Second
+// Patience bounds every wait. Only a failing test reaches it.
+const Patience = 30 * time.Second
 
 // Recorder is a [chat.Handler] that keeps the events it gets. The zero value
 // answers each with an empty Response.
@@ -66,7 +66,7 @@ func Events[E chat.Event](r *Recorder) []E {
 // that does. A nil match takes any.
 func AwaitEvent[E chat.Event](t testing.TB, r *Recorder, match func(E) bool) E {
 	t.Helper()
-	deadline := time.After(patience)
+	deadline := time.After(Patience)
 	for {
 		all, grew := r.watch()
 		for _, event := range only[E](all) {

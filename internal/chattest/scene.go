@@ -59,7 +59,7 @@ func start(t *testing.T, platform chat.Platform, stage Stage) *scene {
 func (s *scene) awaitStop() {
 	select {
 	case <-s.stopped:
-	case <-time.After(patience):
+	case <-time.After(Patience):
 		s.Error("Run did not return when its context ended")
 	}
 }
@@ -148,7 +148,7 @@ func (s *scene) post(post chat.Post) (receipt chat.Receipt) {
 // must makes a call succeed, waiting out rate limits as the core does.
 func (s *scene) must(what string, call func() error) {
 	s.Helper()
-	for deadline := time.Now().Add(patience); ; {
+	for deadline := time.Now().Add(Patience); ; {
 		err := call()
 		if err == nil {
 			return

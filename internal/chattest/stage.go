@@ -91,13 +91,13 @@ type Shown struct {
 	Raw       []byte // the fake's own copy, for Click
 }
 
-// Mishap is a way in which a post goes wrong.
+// Mishap is a way in which a call goes wrong.
 type Mishap int
 
 // The mishaps.
 const (
 	RateLimit   Mishap = iota + 1 // a 429 that asks for a second's wait
-	ServerError                   // a 500, and nothing was posted
-	LostReply                     // a 502, though the message was posted
+	ServerError                   // a 500, and nothing was done
+	LostReply                     // a 502, though the call took effect
 	BadContent                    // the platform refuses the content
 )

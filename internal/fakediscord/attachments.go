@@ -13,10 +13,10 @@ import (
 // so that a client cannot count on them.
 func (s *Server) Share(who chattest.Actor, where chat.Place, text string, files ...chat.File) chat.MessageID {
 	s.t.Helper()
-	s.lock()
-	defer s.unlock()
-	m := s.newMessage(s.enter(who, where), cast[who])
-	m.write(text)
+	s.Lock()
+	defer s.Unlock()
+	m := s.newMessage(s.enter(who, where), userOf(who))
+	s.write(m, text)
 	for _, f := range files {
 		m.Attachments = append(m.Attachments, s.newAttachment(file{f.Name, string(f.Data)}))
 	}
@@ -33,16 +33,16 @@ func (s *Server) newAttachment(f file) attachment {
 }
 
 func (s *Server) sign(attachmentID string) string {
-	return s.web.URL + "/attachments/" + attachmentID + "?hm=" + s.newID()
+	return s.URL("http", "/attachments/"+attachmentID+"?hm="+s.newID())
 }
 
 func (s *Server) serveAttachment(w http.ResponseWriter, r *http.Request) {
-	s.lock()
-	defer s.unlock()
+	s.Lock()
+	defer s.Unlock()
 	if r.Header.Get("Authorization") != "" {
-		s.fault("the token was sent to the file host")
+		s.Fault("the token was sent to the file host")
 	}
-	for _, m := range s.messages {
+	if m := s.attachments[r.PathValue("attachment")]; m != nil {
 		for _, a := range m.Attachments {
 			if strings.HasSuffix(a.URL, r.RequestURI) {
 				w.Header().Set("Content-Type", a.MediaType)

@@ -3,8 +3,7 @@ package fakediscord
 import (
 	"slices"
 	"strings"
-
-	"github.com/gorilla/websocket"
+	"time"
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/internal/chattest"
@@ -14,8 +13,8 @@ import (
 
 // Revoke takes permissions away from the bot.
 func (s *Server) Revoke(p Permission) {
-	s.lock()
-	defer s.unlock()
+	s.Lock()
+	defer s.Unlock()
 	s.botRole().Permissions &^= p
 	s.dispatch("GUILD_ROLE_UPDATE", object{"guild_id": guildID, "role": s.botRole()})
 }
@@ -24,7 +23,7 @@ func (s *Server) Revoke(p Permission) {
 // is one. The bot's own role is called Convene.
 func (s *Server) RoleMention(name string) (mention string) {
 	s.t.Helper()
-	s.await("the role "+name, func() bool {
+	s.Until("the role "+name, func() bool {
 		i := slices.IndexFunc(s.roles, func(r *role) bool { return r.Name == name })
 		if i >= 0 {
 			mention = "<@&" + s.roles[i].ID + ">"
@@ -36,15 +35,15 @@ func (s *Server) RoleMention(name string) (mention string) {
 
 // DeleteWebhooks removes every webhook, as an administrator might.
 func (s *Server) DeleteWebhooks() {
-	s.lock()
-	defer s.unlock()
+	s.Lock()
+	defer s.Unlock()
 	clear(s.webhooks)
 }
 
 // AddWebhooks gives Channel some webhooks that are not Convene's.
 func (s *Server) AddWebhooks(n int) {
-	s.lock()
-	defer s.unlock()
+	s.Lock()
+	defer s.Unlock()
 	for range n {
 		s.addWebhook(generalID, "Convene", "")
 	}
@@ -53,8 +52,8 @@ func (s *Server) AddWebhooks(n int) {
 // Archive puts a thread to sleep.
 func (s *Server) Archive(thread chat.Place) {
 	s.t.Helper()
-	s.lock()
-	defer s.unlock()
+	s.Lock()
+	defer s.Unlock()
 	s.setArchived(s.enter(chattest.Alice, thread), true)
 }
 
@@ -67,52 +66,72 @@ func (s *Server) ThreadName(thread chat.Place) string {
 // Avatar is the address of the picture beside a persona's message.
 func (s *Server) Avatar(m chattest.Shown) string {
 	s.t.Helper()
-	s.lock()
-	defer s.unlock()
+	s.Lock()
+	defer s.Unlock()
 	return s.mustFind(m.Place, m.ID).avatarURL
 }
 
 // DenyMessageContent switches the privileged intent off, which ends every session.
 func (s *Server) DenyMessageContent() {
-	s.lock()
+	s.Lock()
 	s.closeCode = closeDisallowedIntents
-	s.unlock()
+	s.Unlock()
 	s.Disconnect()
 }
 
 // AskToReconnect has every client leave and resume. What happens in between is replayed.
 func (s *Server) AskToReconnect() {
-	s.lock()
-	defer s.unlock()
+	s.Lock()
+	defer s.Unlock()
 	for _, session := range s.sessions {
-		if session.conn != nil {
-			send(session.conn, frame{Op: opReconnect})
-			session.conn = nil
+		if session.socket != nil {
+			send(session.socket, frame{Op: opReconnect})
+			session.leave()
 		}
 	}
 }
 
 // GreetWithReconnect makes "reconnect" the first word to the next client.
 func (s *Server) GreetWithReconnect() {
-	s.lock()
-	defer s.unlock()
-	s.greetings = append(s.greetings, func(conn *websocket.Conn) { send(conn, frame{Op: opReconnect}) })
+	s.Lock()
+	defer s.Unlock()
+	s.greetings = append(s.greetings, func(socket *chattest.Socket) { send(socket, frame{Op: opReconnect}) })
 }
 
 // GreetWithClose turns the next client away with a close code.
 func (s *Server) GreetWithClose(code int) {
-	s.lock()
-	defer s.unlock()
-	s.greetings = append(s.greetings, func(conn *websocket.Conn) { hangUp(conn, code) })
+	s.Lock()
+	defer s.Unlock()
+	s.greetings = append(s.greetings, func(socket *chattest.Socket) { socket.HangUp(code) })
 }
 
 // Dispatch sends any event, given as JSON. The server's state does not change.
 func (s *Server) Dispatch(name, data string) {
-	s.lock()
-	defer s.unlock()
-	for _, session := range s.sessions {
-		session.emit(frame{Op: opDispatch, Type: name, Data: []byte(data)})
-	}
+	s.Lock()
+	defer s.Unlock()
+	s.broadcast(frame{Op: opDispatch, Type: name, Data: []byte(data)})
+}
+
+// RevokeToken resets the bot's token, which ends every session.
+func (s *Server) RevokeToken() {
+	s.Lock()
+	s.revoked = true
+	s.Unlock()
+	s.Disconnect()
+}
+
+// SetHeartbeat sets the interval that later clients are asked to keep.
+func (s *Server) SetHeartbeat(interval time.Duration) {
+	s.Lock()
+	defer s.Unlock()
+	s.heartbeat = interval
+}
+
+// SetStartsLeft sets how many more sessions the bot may start today.
+func (s *Server) SetStartsLeft(n int) {
+	s.Lock()
+	defer s.Unlock()
+	s.startsLeft = n
 }
 
 // Reply is an HTTP answer.
@@ -130,18 +149,18 @@ type scripted struct {
 // ReplyOnce answers the next call that starts with prefix, such as
 // "PATCH /channels/", in place of carrying it out.
 func (s *Server) ReplyOnce(prefix string, reply Reply) {
-	s.lock()
-	defer s.unlock()
+	s.Lock()
+	defer s.Unlock()
 	s.replies = append(s.replies, scripted{prefix, reply})
 }
 
 // Calls counts the calls so far that start with prefix, as in ReplyOnce.
 func (s *Server) Calls(prefix string) (n int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, call := range s.requests {
+	s.Lock()
+	defer s.Unlock()
+	for call, times := range s.requests {
 		if strings.HasPrefix(call, prefix) {
-			n++
+			n += times
 		}
 	}
 	return n

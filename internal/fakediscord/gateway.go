@@ -1,8 +1,8 @@
 package fakediscord
 
 import (
-	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -29,6 +29,13 @@ const (
 	neededIntents = 1 | 1<<9 | 1<<12 | 1<<15
 	// Members and presences, which nobody has switched on.
 	unavailableIntents = 1<<1 | 1<<8
+
+	// dailyStarts is how many sessions a bot may start in a day before its token is reset.
+	dailyStarts = 1000
+
+	// A session can be resumed for this long, and over this many events.
+	resumeTime   = time.Minute
+	resumeEvents = 4096
 )
 
 type frame struct {
@@ -38,92 +45,107 @@ type frame struct {
 	Data     json.RawMessage `json:"d"`
 }
 
-// session keeps its events, so that a client can resume it.
+// session keeps its latest events, so that a client can resume it.
 type session struct {
-	conn   *websocket.Conn // nil while the client is away
-	events []frame
+	socket   *chattest.Socket // nil while the client is away
+	left     time.Time
+	sequence int
+	recent   []frame
 }
 
 // greeting replaces the usual answer to a client that identifies or resumes.
-type greeting func(*websocket.Conn)
+type greeting func(*chattest.Socket)
 
 func (s *session) emit(event frame) {
-	event.Sequence = len(s.events) + 1
-	s.events = append(s.events, event)
-	if s.conn != nil {
-		send(s.conn, event)
+	s.sequence++
+	event.Sequence = s.sequence
+	s.recent = append(s.recent[max(0, len(s.recent)-resumeEvents):], event)
+	if s.socket != nil {
+		send(s.socket, event)
 	}
 }
 
-// send must be called under the lock. The reading side notices a broken connection.
-func send(conn *websocket.Conn, f frame) {
-	_ = conn.SetWriteDeadline(time.Now().Add(patience))
-	_ = conn.WriteJSON(f)
-}
+func (s *session) leave() { s.socket, s.left = nil, time.Now() }
 
-func hangUp(conn *websocket.Conn, code int) {
-	_ = conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, ""), time.Now().Add(patience))
+func send(socket *chattest.Socket, f frame) {
+	if f.Op != opDispatch {
+		socket.Send(encode(f))
+		return
+	}
+	socket.Send(fmt.Appendf(nil, `{"op":0,"t":%q,"s":%d,"d":%s}`, f.Type, f.Sequence, []byte(f.Data)))
 }
 
 func event(name string, data any) frame { return frame{Op: opDispatch, Type: name, Data: encode(data)} }
 
-// dispatch sends an event to every session, as Discord does.
-func (s *Server) dispatch(name string, data any) {
-	e := event(name, data)
-	for _, session := range s.sessions {
-		session.emit(e)
-	}
-}
+func (s *Server) dispatch(name string, data any) { s.broadcast(event(name, data)) }
 
 // dispatchDeed sends an event that Redeliver can repeat.
 func (s *Server) dispatchDeed(name string, data any) {
 	s.lastEvent = event(name, data)
-	s.dispatch(name, data)
+	s.broadcast(s.lastEvent)
 }
 
-func (s *Server) gatewayURL() string {
-	return "ws" + strings.TrimPrefix(s.web.URL, "http") + "/gateway"
+// broadcast sends an event to every session, as Discord does.
+func (s *Server) broadcast(e frame) {
+	for id, session := range s.sessions {
+		if session.socket == nil && time.Since(session.left) > resumeTime {
+			delete(s.sessions, id)
+		} else {
+			session.emit(e)
+		}
+	}
 }
+
+func (s *Server) listening() bool {
+	for _, session := range s.sessions {
+		if session.socket != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Server) gatewayURL() string { return s.URL("ws", "/gateway") }
 
 func (s *Server) getGateway(*request) (any, error) { return object{"url": s.gatewayURL()}, nil }
 
+func (s *Server) getGatewayForBot(*request) (any, error) {
+	return object{"url": s.gatewayURL(), "shards": 1, "session_start_limit": object{
+		"total": dailyStarts, "remaining": s.startsLeft, "reset_after": (12 * time.Hour).Milliseconds(), "max_concurrency": 1,
+	}}, nil
+}
+
 func (s *Server) serveGateway(w http.ResponseWriter, r *http.Request) {
-	s.sockets.Add(1)
-	defer s.sockets.Done()
-	conn, err := new(websocket.Upgrader).Upgrade(w, r, nil)
-	if err != nil {
-		return
-	}
-	defer conn.Close()
-	defer context.AfterFunc(s.life, func() { conn.Close() })()
+	s.ServeSocket(w, r, chattest.Protocol{
+		ReadLimit: 4096,
+		Opened: func(socket *chattest.Socket) {
+			send(socket, frame{Op: opHello, Data: encode(object{"heartbeat_interval": s.heartbeat.Milliseconds()})})
+		},
+		Received: s.receive,
+		Closed:   s.part,
+	})
+}
 
-	conn.SetReadLimit(4096)
-	send(conn, frame{Op: opHello, Data: encode(object{"heartbeat_interval": 41250})})
-	for err == nil {
-		var f frame
-		if err = conn.ReadJSON(&f); err == nil {
-			s.receive(conn, f)
-		}
-	}
-
-	s.lock()
-	defer s.unlock()
+func (s *Server) part(socket *chattest.Socket, cause error) {
 	for id, session := range s.sessions {
-		if session.conn != conn {
+		if session.socket != socket {
 			continue
 		}
-		session.conn = nil
-		if websocket.IsCloseError(err, websocket.CloseNormalClosure, websocket.CloseGoingAway) {
+		session.leave()
+		if websocket.IsCloseError(cause, websocket.CloseNormalClosure, websocket.CloseGoingAway) {
 			delete(s.sessions, id)
 		}
 	}
 }
 
-func (s *Server) receive(conn *websocket.Conn, f frame) {
-	s.lock()
-	defer s.unlock()
+func (s *Server) receive(socket *chattest.Socket, data []byte) {
+	var f frame
+	if err := json.Unmarshal(data, &f); err != nil {
+		s.Fault("an unreadable gateway frame: %v", err)
+		return
+	}
 	if f.Op == opHeartbeat {
-		send(conn, frame{Op: opHeartbeatAck})
+		send(socket, frame{Op: opHeartbeatAck})
 		return
 	}
 	var hello struct {
@@ -134,49 +156,55 @@ func (s *Server) receive(conn *websocket.Conn, f frame) {
 	}
 	switch {
 	case f.Op != opIdentify && f.Op != opResume || json.Unmarshal(f.Data, &hello) != nil:
-		s.fault("an unexpected gateway frame with op %d", f.Op)
-	case strings.TrimPrefix(hello.Token, "Bot ") != Token:
-		hangUp(conn, closeBadToken)
+		s.Fault("an unexpected gateway frame with op %d", f.Op)
+	case strings.TrimPrefix(hello.Token, "Bot ") != Token || s.revoked:
+		socket.HangUp(closeBadToken)
 	case len(s.greetings) > 0:
-		s.greetings[0](conn)
+		s.greetings[0](socket)
 		s.greetings = s.greetings[1:]
 	case f.Op == opResume:
-		s.resume(conn, hello.Session, hello.Sequence)
+		s.resume(socket, hello.Session, hello.Sequence)
 	case s.closeCode != 0:
-		hangUp(conn, s.closeCode)
+		socket.HangUp(s.closeCode)
 	case hello.Intents&unavailableIntents != 0:
-		hangUp(conn, closeDisallowedIntents)
+		socket.HangUp(closeDisallowedIntents)
 	default:
 		if hello.Intents&neededIntents != neededIntents {
-			s.fault("the intents %d leave out messages or their content", hello.Intents)
+			s.Fault("the intents %d leave out messages or their content", hello.Intents)
 		}
-		s.begin(conn)
+		s.begin(socket)
 	}
 }
 
-func (s *Server) begin(conn *websocket.Conn) {
-	id, begun := s.newID(), &session{conn: conn}
+func (s *Server) begin(socket *chattest.Socket) {
+	if s.startsLeft--; s.startsLeft < 0 {
+		s.Fault("more than %d sessions were started in a day, so the token was reset", dailyStarts)
+		s.revoked = true
+		socket.HangUp(closeBadToken)
+		return
+	}
+	id, begun := s.newID(), &session{socket: socket}
 	s.sessions[id] = begun
 	begun.emit(event("READY", object{
 		"v":                  9,
 		"session_id":         id,
 		"resume_gateway_url": s.gatewayURL(),
-		"user":               cast[chattest.Convene],
+		"user":               userOf(chattest.Convene),
 		"application":        object{"id": botID},
 		"guilds":             []object{{"id": guildID, "unavailable": true}},
 	}))
 	begun.emit(event("GUILD_CREATE", s.fullGuild()))
 }
 
-func (s *Server) resume(conn *websocket.Conn, id string, after int) {
+func (s *Server) resume(socket *chattest.Socket, id string, after int) {
 	resumed := s.sessions[id]
-	if resumed == nil || after > len(resumed.events) {
-		send(conn, frame{Op: opInvalidSession, Data: encode(false)})
+	if resumed == nil || after > resumed.sequence || resumed.sequence-after > len(resumed.recent) {
+		send(socket, frame{Op: opInvalidSession, Data: encode(false)})
 		return
 	}
-	resumed.conn = conn
-	for _, missed := range resumed.events[after:] {
-		send(conn, missed)
+	resumed.socket = socket
+	for _, missed := range resumed.recent[len(resumed.recent)-(resumed.sequence-after):] {
+		send(socket, missed)
 	}
 	resumed.emit(event("RESUMED", object{}))
 }

@@ -2,8 +2,10 @@ package fakediscord
 
 import (
 	"cmp"
+	"hash/fnv"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/convene/convene/bot/chat"
@@ -63,13 +65,19 @@ var cast = map[chattest.Actor]user{
 	chattest.Convene: {ID: botID, Username: "Convene", Bot: true},
 }
 
-func actorOf(userID string) (chattest.Actor, bool) {
-	for actor, u := range cast {
-		if u.ID == userID {
-			return actor, true
-		}
+// userOf gives someone from outside the cast an id that follows from their name.
+func userOf(who chattest.Actor) user {
+	if u, ok := cast[who]; ok {
+		return u
 	}
-	return "", false
+	hash := fnv.New64a()
+	hash.Write([]byte(who))
+	return user{ID: strconv.FormatUint(hash.Sum64()>>8, 10), Username: strings.ToLower(string(who)), GlobalName: string(who)}
+}
+
+func (s *Server) actorOf(userID string) (chattest.Actor, bool) {
+	who, ok := s.people[userID]
+	return who, ok
 }
 
 // memberOf is nil for someone who is not in the guild.
@@ -89,7 +97,7 @@ func memberOf(who chattest.Actor) *member {
 func memberWithUser(who chattest.Actor) *member {
 	m := memberOf(who)
 	if m != nil {
-		m.User = new(cast[who])
+		m.User = new(userOf(who))
 	}
 	return m
 }
@@ -117,6 +125,8 @@ type channel struct {
 	ParentID   string       `json:"parent_id,omitempty"`
 	Overwrites []overwrite  `json:"permission_overwrites,omitempty"`
 	Thread     *threadState `json:"thread_metadata,omitempty"`
+
+	messages []*message // the public ones, oldest first
 }
 
 type overwrite struct {
@@ -140,7 +150,7 @@ func (c *channel) place() chat.Place {
 	return place
 }
 
-func dmWith(who chattest.Actor) string { return "5" + cast[who].ID }
+func dmWith(who chattest.Actor) string { return "5" + userOf(who).ID }
 
 func (s *Server) furnish() {
 	s.roles = []*role{
@@ -160,7 +170,7 @@ func (s *Server) furnish() {
 		},
 	}
 	for who := range cast {
-		s.channels[dmWith(who)] = &channel{ID: dmWith(who), Type: dmChannel}
+		s.AddPerson(string(who))
 	}
 }
 
@@ -220,7 +230,7 @@ func (s *Server) fullGuild() object {
 func (s *Server) getGuild(*request) (any, error) { return s.guild(), nil }
 
 func (s *Server) getMember(r *request) (any, error) {
-	if who, ok := actorOf(r.PathValue("user")); ok && memberOf(who) != nil {
+	if who, ok := s.actorOf(r.PathValue("user")); ok && memberOf(who) != nil {
 		return memberWithUser(who), nil
 	}
 	return nil, refuse(http.StatusNotFound, 10007, "Unknown Member")
@@ -237,9 +247,21 @@ func (s *Server) createRole(r *request) (any, error) {
 	case len(s.roles) >= 250:
 		return nil, refuse(http.StatusBadRequest, 30005, "Maximum number of guild roles reached")
 	case made.Permissions != 0 || !made.Mentionable:
-		s.fault("the role %q grants permissions, or cannot be mentioned", made.Name)
+		s.Fault("the role %q grants permissions, or cannot be mentioned", made.Name)
 	}
 	return s.addRole(made), nil
+}
+
+func (s *Server) listRoles(*request) (any, error) { return s.roles, nil }
+
+func (s *Server) deleteRole(r *request) (any, error) {
+	i := slices.IndexFunc(s.roles, func(other *role) bool { return other.ID == r.PathValue("role") })
+	if i < 0 {
+		return nil, refuse(http.StatusNotFound, 10011, "Unknown Role")
+	}
+	s.roles = slices.Delete(s.roles, i, i+1)
+	s.dispatch("GUILD_ROLE_DELETE", object{"guild_id": guildID, "role_id": r.PathValue("role")})
+	return nil, nil
 }
 
 func (s *Server) addRole(r role) *role {
@@ -305,7 +327,7 @@ func (s *Server) openThread(head *message, name string, by chattest.Actor) *chan
 	s.channels[thread.ID] = thread
 	s.dispatch("THREAD_CREATE", thread)
 	s.announce("MESSAGE_UPDATE", head)
-	notice := s.newMessage(thread, cast[by])
+	notice := s.newMessage(thread, userOf(by))
 	notice.Type = threadStarter
 	s.publish(notice)
 	return thread

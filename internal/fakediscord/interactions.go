@@ -10,8 +10,6 @@ import (
 	"github.com/convene/convene/internal/chattest"
 )
 
-const ackLimit = 3 * time.Second
-
 // The kinds of interaction.
 const (
 	commandUsed   = 2
@@ -43,6 +41,8 @@ type interaction struct {
 	channel *channel
 	began   time.Time
 
+	heard     bool               // a client was connected
+	acked     chan time.Duration // gets the time that the first answer took
 	answered  bool
 	thinking  bool     // it was deferred, and the placeholder still shows
 	ephemeral bool     // the placeholder is private
@@ -59,11 +59,11 @@ type form struct {
 	channel *channel
 }
 
-// interact sends an interaction and waits for its first answer.
+// interact sends an interaction.
 func (s *Server) interact(kind int, who chattest.Actor, c *channel, data object) *interaction {
-	s.t.Helper()
-	s.lock()
-	i := &interaction{id: s.newID(), kind: kind, who: who, channel: c, began: time.Now()}
+	s.Lock()
+	defer s.Unlock()
+	i := &interaction{id: s.newID(), kind: kind, who: who, channel: c, began: time.Now(), heard: s.listening(), acked: make(chan time.Duration, 1)}
 	token := "interaction-secret-" + i.id
 	s.interactions[token] = i
 	payload := object{
@@ -71,17 +71,35 @@ func (s *Server) interact(kind int, who chattest.Actor, c *channel, data object)
 		"channel_id": c.ID, "channel": c, "app_permissions": string(encode(s.permissionsIn(c))),
 	}
 	if c.GuildID == "" {
-		payload["user"] = cast[who]
+		payload["user"] = userOf(who)
 	} else {
 		payload["guild_id"], payload["member"] = c.GuildID, memberWithUser(who)
 	}
 	s.dispatchDeed("INTERACTION_CREATE", payload)
-	s.unlock()
-
-	if !s.within(ackLimit, s.locked(func() bool { return i.answered })) {
-		s.t.Fatalf("an interaction of type %d was not acknowledged within %s", kind, ackLimit)
-	}
 	return i
+}
+
+func (i *interaction) await() chattest.Ack {
+	select {
+	case took := <-i.acked:
+		return chattest.Ack{OK: true, After: took}
+	case <-time.After(chattest.Window):
+		return chattest.Ack{After: chattest.Window}
+	}
+}
+
+func (i *interaction) try() chattest.Ack {
+	if !i.heard {
+		return chattest.Ack{}
+	}
+	return i.await()
+}
+
+func (s *Server) awaitAck(i *interaction) {
+	s.t.Helper()
+	if !i.await().OK {
+		s.t.Fatalf("an interaction of type %d was not acknowledged within %s", i.kind, chattest.Window)
+	}
 }
 
 func (s *Server) callback(r *request) (any, error) {
@@ -98,13 +116,16 @@ func (s *Server) callback(r *request) (any, error) {
 		return nil, invalid("no such interaction")
 	case i.answered: // no fault, since every connected process gets every interaction
 		return nil, refuse(http.StatusBadRequest, 40060, "Interaction has already been acknowledged.")
-	case time.Since(i.began) > ackLimit:
-		return nil, &refusal{status: http.StatusNotFound, Code: 10062, Message: "Unknown interaction: the answer is late", fault: true}
+	case time.Since(i.began) > chattest.Window:
+		s.Late("an interaction of type %d was answered after %s", i.kind, time.Since(i.began))
+		return nil, refuse(http.StatusNotFound, 10062, "Unknown interaction")
 	case !slices.Contains(answersTo[i.kind], answer.Type):
 		return nil, invalid("an answer of type %d to an interaction of type %d", answer.Type, i.kind)
 	}
 	err := s.firstAnswer(i, answer.Type, answer.Data)
-	i.answered = err == nil
+	if i.answered = err == nil; i.answered {
+		i.acked <- time.Since(i.began)
+	}
 	return nil, err
 }
 
@@ -170,7 +191,7 @@ func (s *Server) openForm(i *interaction, data json.RawMessage) error {
 
 // reply posts an answer. One that replaces a placeholder takes on its visibility.
 func (s *Server) reply(i *interaction, d draft) (*message, error) {
-	m := s.newMessage(i.channel, cast[chattest.Convene])
+	m := s.newMessage(i.channel, userOf(chattest.Convene))
 	m.Type, m.WebhookID, m.ApplicationID = commandReply, botID, botID
 	if i.thinking && i.ephemeral || !i.thinking && d.ephemeral() {
 		m.Flags, m.privateTo = flagEphemeral, i.who

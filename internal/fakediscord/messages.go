@@ -5,10 +5,12 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/internal/chattest"
 )
 
@@ -33,7 +35,7 @@ type message struct {
 	Attachments   []attachment `json:"attachments"`
 	Mentions      []user       `json:"mentions"`
 
-	nonce     string
+	place     chat.Place
 	avatarURL string
 	privateTo chattest.Actor
 	pinged    []chattest.Actor
@@ -56,23 +58,36 @@ func (m *message) public() bool { return !m.deleted && m.privateTo == "" }
 
 func (s *Server) newMessage(c *channel, author user) *message {
 	id, at := s.snowflake()
-	return &message{ID: id, ChannelID: c.ID, Author: author, Timestamp: at}
+	return &message{ID: id, ChannelID: c.ID, Author: author, Timestamp: at, place: c.place()}
 }
 
 func (s *Server) find(channelID, id string) *message {
-	for _, m := range s.messages {
-		if m.ID == id && m.ChannelID == channelID && m.public() {
-			return m
-		}
+	if m := s.messages[id]; m != nil && m.ChannelID == channelID {
+		return m
 	}
 	return nil
 }
 
+func (m *message) posted() bool { return m.convenes() && m.Type != threadStarter }
+
+func (s *Server) tell(change chattest.Change, m *message) {
+	if m.posted() {
+		s.Tell(change, m.shown)
+	}
+}
+
 // publish adds a message. A new post reopens an archived thread.
 func (s *Server) publish(m *message) {
-	s.messages = append(s.messages, m)
-	if m.public() {
-		s.setArchived(s.channels[m.ChannelID], false)
+	if m.posted() {
+		s.posts = append(s.posts, m)
+	}
+	s.tell(chattest.Posted, m)
+	for _, a := range m.Attachments {
+		s.attachments[a.ID] = m
+	}
+	if c := s.channels[m.ChannelID]; c != nil && m.public() {
+		s.messages[m.ID], c.messages = m, append(c.messages, m)
+		s.setArchived(c, false)
 		s.announce("MESSAGE_CREATE", m)
 	}
 }
@@ -83,8 +98,8 @@ func (s *Server) announce(name string, m *message) {
 		*message
 		GuildID string  `json:"guild_id,omitempty"`
 		Member  *member `json:"member,omitempty"`
-	}{message: m, GuildID: s.channels[m.ChannelID].GuildID}
-	if who, ok := actorOf(m.Author.ID); ok && live.GuildID != "" {
+	}{message: m, GuildID: m.place.Workspace}
+	if who, ok := s.actorOf(m.Author.ID); ok && live.GuildID != "" {
 		live.Member = memberOf(who)
 	}
 	if m.convenes() || m.Type == threadStarter || name == "MESSAGE_UPDATE" && m.Edited == nil {
@@ -97,16 +112,20 @@ func (s *Server) announce(name string, m *message) {
 func (s *Server) markEdited(m *message) {
 	_, now := s.snowflake()
 	m.Edited = &now
+	s.tell(chattest.Edited, m)
 	if m.public() {
 		s.announce("MESSAGE_UPDATE", m)
 	}
 }
 
 func (s *Server) remove(m *message) {
-	if m.public() {
+	s.tell(chattest.Removed, m)
+	if c := s.channels[m.ChannelID]; c != nil && m.public() {
+		delete(s.messages, m.ID)
+		c.messages = slices.DeleteFunc(c.messages, func(other *message) bool { return other == m })
 		gone := object{"id": m.ID, "channel_id": m.ChannelID}
-		if guild := s.channels[m.ChannelID].GuildID; guild != "" {
-			gone["guild_id"] = guild
+		if c.GuildID != "" {
+			gone["guild_id"] = c.GuildID
 		}
 		s.dispatch("MESSAGE_DELETE", gone)
 	}
@@ -152,7 +171,7 @@ func (s *Server) apply(m *message, d draft) error {
 	case next.Content == "" && len(next.Embeds)+len(next.Components)+len(next.Attachments) == 0:
 		return &refusal{status: http.StatusBadRequest, Code: 50006, Message: "Cannot send an empty message", fault: true}
 	case next.Flags&flagSuppressEmbeds != 0 && len(next.Embeds) > 0:
-		s.fault("a message hides its own embeds")
+		s.Fault("a message hides its own embeds")
 	}
 	*m = next
 	s.ping(m, *allowed)
@@ -163,6 +182,9 @@ var mentionToken = regexp.MustCompile(`<@([!&]?)(\d+)>|@everyone|@here`)
 
 // ping takes the worst view: a mention counts in code, and in an edit.
 func (s *Server) ping(m *message, allowed allowedMentions) {
+	if !strings.Contains(m.Content, "@") {
+		return
+	}
 	for _, match := range mentionToken.FindAllStringSubmatch(m.Content, -1) {
 		kind, listed, id := "users", allowed.Users, match[2]
 		if id == "" {
@@ -174,8 +196,8 @@ func (s *Server) ping(m *message, allowed allowedMentions) {
 			continue
 		}
 		if kind != "users" {
-			s.fault("a message pinged %s", match[0])
-		} else if who, ok := actorOf(id); ok && !slices.Contains(m.pinged, who) {
+			s.Fault("a message pinged %s", match[0])
+		} else if who, ok := s.actorOf(id); ok && !slices.Contains(m.pinged, who) {
 			m.pinged = append(m.pinged, who)
 		}
 	}
@@ -203,20 +225,17 @@ func (s *Server) createMessage(r *request) (any, error) {
 	if d.ephemeral() {
 		return nil, invalid("an ephemeral message outside an interaction")
 	}
-	for _, earlier := range s.messages {
-		switch {
-		case !d.EnforceNonce || d.Nonce == "" || earlier.nonce != d.Nonce:
-		case earlier.deleted:
+	if earlier := s.nonces[d.Nonce]; earlier != nil && d.EnforceNonce && d.Nonce != "" {
+		if earlier.deleted {
 			return nil, errUnknownMessage
-		default:
-			return earlier, nil
 		}
+		return earlier, nil
 	}
-	m := s.newMessage(c, cast[chattest.Convene])
-	m.nonce = d.Nonce
+	m := s.newMessage(c, userOf(chattest.Convene))
 	if err := s.apply(m, d); err != nil {
 		return nil, err
 	}
+	s.nonces[d.Nonce] = m
 	s.publish(m)
 	return m, nil
 }
@@ -279,19 +298,26 @@ func (s *Server) listMessages(r *request) (any, error) {
 	}
 	query := r.URL.Query()
 	limit := number(cmp.Or(query.Get("limit"), "50"))
-	if limit < 1 || limit > 100 || query.Has("after") || query.Has("around") {
-		return nil, invalid("only before and a limit of up to 100 are served, not %q", r.URL.RawQuery)
+	if limit < 1 || limit > 100 || query.Has("after") && query.Has("before") || query.Has("around") {
+		return nil, invalid("only one of before and after, and a limit of up to 100, are served, not %q", r.URL.RawQuery)
 	}
-	page := []*message{}
 	if s.permissionsIn(c)&ReadMessageHistory == 0 {
-		return page, nil
+		return []*message{}, nil
 	}
-	for _, m := range slices.Backward(s.messages) {
-		early := !query.Has("before") || number(m.ID) < number(query.Get("before"))
-		if m.ChannelID == c.ID && m.public() && early && int64(len(page)) < limit {
-			page = append(page, m)
-		}
+	from := func(id int64) int {
+		return sort.Search(len(c.messages), func(i int) bool { return number(c.messages[i].ID) >= id })
 	}
+	end := len(c.messages)
+	if query.Has("before") {
+		end = from(number(query.Get("before")))
+	}
+	start := max(0, end-int(limit))
+	if query.Has("after") {
+		start = from(number(query.Get("after")) + 1)
+		end = min(end, start+int(limit))
+	}
+	page := append([]*message{}, c.messages[start:end]...)
+	slices.Reverse(page)
 	return page, nil
 }
 

@@ -10,54 +10,74 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/convene/convene/internal/chattest"
 )
 
-const apiRoot = "/api/v9"
+const (
+	apiRoot = "/api/v9"
+
+	postRoute    = "POST /channels/{channel}/messages"
+	editRoute    = "PATCH /channels/{channel}/messages/{message}"
+	executeRoute = "POST /webhooks/{webhook}/{token}"
+)
 
 // endpoint runs under the lock. A nil result is a 204.
 type endpoint func(*request) (any, error)
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
-	for pattern, e := range map[string]endpoint{
-		"GET /gateway": s.getGateway,
-
-		"GET /applications/@me": s.asBot(s.getApplication),
-		"GET /users/@me/guilds": s.asBot(s.listOwnGuilds),
-
-		"GET /guilds/" + guildID:                     s.asBot(s.getGuild),
-		"GET /guilds/" + guildID + "/members/{user}": s.asBot(s.getMember),
-		"POST /guilds/" + guildID + "/roles":         s.asBot(s.createRole),
-		"PUT /applications/" + botID + "/commands":   s.asBot(s.putCommands),
-
-		"GET /channels/{channel}":                             s.asBot(s.getChannel),
-		"PATCH /channels/{channel}":                           s.asBot(s.editChannel),
-		"GET /channels/{channel}/messages":                    s.asBot(s.listMessages),
-		"POST /channels/{channel}/messages":                   s.asBot(s.mayGoWrong(s.createMessage)),
-		"GET /channels/{channel}/messages/{message}":          s.asBot(s.getMessage),
-		"PATCH /channels/{channel}/messages/{message}":        s.asBot(s.editMessage),
-		"DELETE /channels/{channel}/messages/{message}":       s.asBot(s.deleteMessage),
-		"POST /channels/{channel}/messages/{message}/threads": s.asBot(s.startThread),
-		"GET /channels/{channel}/webhooks":                    s.asBot(s.listWebhooks),
-		"POST /channels/{channel}/webhooks":                   s.asBot(s.createWebhook),
-
-		"POST /webhooks/{webhook}/{token}":                      s.mayGoWrong(s.executeWebhook),
-		"PATCH /webhooks/{webhook}/{token}/messages/{message}":  s.editWebhookMessage,
-		"DELETE /webhooks/{webhook}/{token}/messages/{message}": s.deleteWebhookMessage,
-
-		"POST /interactions/{interaction}/{token}/callback":         s.callback,
-		"POST /webhooks/" + botID + "/{token}":                      s.followUp,
-		"PATCH /webhooks/" + botID + "/{token}/messages/@original":  s.editOriginal,
-		"DELETE /webhooks/" + botID + "/{token}/messages/@original": s.deleteOriginal,
+	for purpose, endpoints := range map[chattest.Purpose]map[string]endpoint{
+		chattest.Connecting: {
+			"GET /gateway":     s.getGateway,
+			"GET /gateway/bot": s.asBot(s.getGatewayForBot),
+			"PUT /applications/" + botID + "/commands": s.asBot(s.putCommands),
+		},
+		chattest.LookingUp: {
+			"GET /applications/@me":                      s.asBot(s.getApplication),
+			"GET /users/@me/guilds":                      s.asBot(s.listOwnGuilds),
+			"GET /guilds/" + guildID:                     s.asBot(s.getGuild),
+			"GET /guilds/" + guildID + "/members/{user}": s.asBot(s.getMember),
+			"GET /guilds/" + guildID + "/roles":          s.asBot(s.listRoles),
+			"GET /channels/{channel}":                    s.asBot(s.getChannel),
+			"GET /channels/{channel}/webhooks":           s.asBot(s.listWebhooks),
+		},
+		chattest.Reading: {
+			"GET /channels/{channel}/messages":           s.asBot(s.listMessages),
+			"GET /channels/{channel}/messages/{message}": s.asBot(s.getMessage),
+		},
+		chattest.Posting: {
+			postRoute:    s.asBot(s.createMessage),
+			executeRoute: s.executeWebhook,
+		},
+		chattest.Changing: {
+			"POST /guilds/" + guildID + "/roles":                    s.asBot(s.createRole),
+			"DELETE /guilds/" + guildID + "/roles/{role}":           s.asBot(s.deleteRole),
+			"PATCH /channels/{channel}":                             s.asBot(s.editChannel),
+			editRoute:                                               s.asBot(s.editMessage),
+			"DELETE /channels/{channel}/messages/{message}":         s.asBot(s.deleteMessage),
+			"POST /channels/{channel}/messages/{message}/threads":   s.asBot(s.startThread),
+			"POST /channels/{channel}/webhooks":                     s.asBot(s.createWebhook),
+			"DELETE /webhooks/{webhook}/{token}":                    s.deleteWebhook,
+			"PATCH /webhooks/{webhook}/{token}/messages/{message}":  s.editWebhookMessage,
+			"DELETE /webhooks/{webhook}/{token}/messages/{message}": s.deleteWebhookMessage,
+		},
+		chattest.Answering: {
+			"POST /interactions/{interaction}/{token}/callback":         s.callback,
+			"POST /webhooks/" + botID + "/{token}":                      s.followUp,
+			"PATCH /webhooks/" + botID + "/{token}/messages/@original":  s.editOriginal,
+			"DELETE /webhooks/" + botID + "/{token}/messages/@original": s.deleteOriginal,
+		},
 	} {
-		method, path, _ := strings.Cut(pattern, " ")
-		mux.Handle(method+" "+apiRoot+path, s.serve(e))
+		for pattern, e := range endpoints {
+			method, path, _ := strings.Cut(pattern, " ")
+			mux.Handle(method+" "+apiRoot+path, s.serve(chattest.Call{Method: pattern, Purpose: purpose}, e))
+		}
 	}
 	mux.HandleFunc("GET /attachments/{attachment}", s.serveAttachment)
 	mux.HandleFunc("GET /gateway/", s.serveGateway)
-	mux.Handle("/", s.serve(func(*request) (any, error) {
+	mux.Handle("/", s.serve(chattest.Call{}, func(*request) (any, error) {
 		return nil, &refusal{status: http.StatusNotFound, Message: "no such route", fault: true}
 	}))
 	return mux
@@ -66,6 +86,7 @@ func (s *Server) routes() http.Handler {
 // request is a call whose body has been read.
 type request struct {
 	*http.Request
+	call    chattest.Call
 	payload []byte
 	files   []file
 }
@@ -112,6 +133,7 @@ type refusal struct {
 	Code       int     `json:"code"`
 	Message    string  `json:"message"`
 	RetryAfter float64 `json:"retry_after,omitempty"`
+	Global     bool    `json:"global,omitempty"`
 
 	status int
 	fault  bool // no correct client would meet it
@@ -134,9 +156,9 @@ var (
 	errArchived           = refuse(http.StatusBadRequest, 50083, "Thread is archived")
 )
 
-func (s *Server) serve(e endpoint) http.HandlerFunc {
+func (s *Server) serve(call chattest.Call, e endpoint) http.HandlerFunc {
 	return func(w http.ResponseWriter, raw *http.Request) {
-		r := &request{Request: raw}
+		r := &request{Request: raw, call: call}
 		if r.read() != nil {
 			return // the client went away
 		}
@@ -151,27 +173,28 @@ func (s *Server) serve(e endpoint) http.HandlerFunc {
 }
 
 func (s *Server) answer(e endpoint, r *request) Reply {
-	s.lock()
-	defer s.unlock()
+	s.Lock()
+	defer s.Unlock()
 	call := r.Method + " " + strings.TrimPrefix(r.URL.Path, apiRoot)
-	s.requests = append(s.requests, call)
+	s.requests[call]++
 	if i := slices.IndexFunc(s.replies, func(next scripted) bool { return strings.HasPrefix(call, next.prefix) }); i >= 0 {
 		reply := s.replies[i].reply
 		s.replies = slices.Delete(s.replies, i, i+1)
 		return reply
 	}
 
-	result, err := e(r)
+	header := map[string]string{}
+	result, err := s.mayGoWrong(e, r, header)
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		if refused.fault {
-			s.fault("%s: %s", call, refused.Message)
+			s.Fault("%s: %s", call, refused.Message)
 		}
-		return Reply{Status: refused.status, Body: string(encode(refused))}
+		return Reply{Status: refused.status, Header: header, Body: string(encode(refused))}
 	}
 	if result == nil {
-		return Reply{Status: http.StatusNoContent}
+		return Reply{Status: http.StatusNoContent, Header: header}
 	}
-	return Reply{Status: http.StatusOK, Body: string(encode(result))}
+	return Reply{Status: http.StatusOK, Header: header, Body: string(encode(result))}
 }
 
 func encode(v any) json.RawMessage {
@@ -184,32 +207,30 @@ func encode(v any) json.RawMessage {
 
 func (s *Server) asBot(e endpoint) endpoint {
 	return func(r *request) (any, error) {
-		if r.Header.Get("Authorization") != "Bot "+Token {
+		if r.Header.Get("Authorization") != "Bot "+Token || s.revoked {
 			return nil, refuse(http.StatusUnauthorized, 0, "401: Unauthorized")
 		}
 		return e(r)
 	}
 }
 
-// mayGoWrong lets the next mishap befall a post.
-func (s *Server) mayGoWrong(post endpoint) endpoint {
-	return func(r *request) (any, error) {
-		if len(s.mishaps) == 0 {
-			return post(r)
-		}
-		mishap := s.mishaps[0]
-		s.mishaps = s.mishaps[1:]
-		switch mishap {
-		case chattest.RateLimit:
-			return nil, &refusal{status: http.StatusTooManyRequests, Message: "You are being rate limited.", RetryAfter: 1}
-		case chattest.BadContent:
-			return nil, refuse(http.StatusBadRequest, 50035, "Invalid Form Body")
-		case chattest.LostReply:
-			if _, err := post(r); err != nil {
-				return nil, err
-			}
-			return nil, refuse(http.StatusBadGateway, 0, "502: Bad Gateway")
-		}
+func (s *Server) mayGoWrong(e endpoint, r *request, header map[string]string) (any, error) {
+	switch s.Befall(r.call) {
+	case chattest.RateLimit:
+		return nil, throttled(time.Second, false)
+	case chattest.BadContent:
+		return nil, refuse(http.StatusBadRequest, 50035, "Invalid Form Body")
+	case chattest.ServerError:
 		return nil, refuse(http.StatusInternalServerError, 0, "500: Internal Server Error")
+	case chattest.LostReply:
+		if _, err := e(r); err != nil {
+			return nil, err
+		}
+		return nil, refuse(http.StatusBadGateway, 0, "502: Bad Gateway")
 	}
+	if err := s.overLimit(r, header); err != nil {
+		s.Throttle(r.call)
+		return nil, err
+	}
+	return e(r)
 }

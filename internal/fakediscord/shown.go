@@ -9,41 +9,22 @@ import (
 	"github.com/convene/convene/internal/chattest"
 )
 
-// Shown implements [chattest.Stage]. Discord has no notion of a stream, so a
-// message counts as Streaming while it looks that way: it ends with a cursor.
-func (s *Server) Shown() []chattest.Shown {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Server) shown() []chattest.Shown {
 	var all []chattest.Shown
-	for _, m := range s.messages {
-		if m.convenes() && !m.deleted && m.Type != threadStarter {
-			all = append(all, m.shown(s.channels[m.ChannelID].place()))
+	for _, m := range s.posts {
+		if !m.deleted {
+			all = append(all, m.shown())
 		}
 	}
 	return all
 }
 
-// Await implements [chattest.Stage].
-func (s *Server) Await(what string, match func(chattest.Shown) bool) (found chattest.Shown) {
-	s.t.Helper()
-	matched := s.within(patience, func() bool {
-		for _, found = range slices.Backward(s.Shown()) {
-			if match(found) {
-				return true
-			}
-		}
-		return false
-	})
-	if !matched {
-		s.giveUp(what)
-	}
-	return found
-}
-
-func (m *message) shown(place chat.Place) chattest.Shown {
+// shown counts a message as Streaming while it looks that way, since Discord
+// has no notion of a stream: it ends with a cursor.
+func (m *message) shown() chattest.Shown {
 	shown := chattest.Shown{
 		ID:        chat.MessageID(m.ID),
-		Place:     place,
+		Place:     m.place,
 		At:        m.Timestamp,
 		PrivateTo: m.privateTo,
 		Pinged:    slices.Clone(m.pinged),
@@ -79,5 +60,8 @@ func (m *message) shown(place chat.Place) chattest.Shown {
 var codeOrEscape = regexp.MustCompile("(?s)\\\\[[:punct:]]|```.+?```|``.+?``|`.+?`")
 
 func unescape(markup string) string {
+	if !strings.Contains(markup, `\`) {
+		return markup
+	}
 	return codeOrEscape.ReplaceAllStringFunc(markup, func(match string) string { return strings.TrimPrefix(match, `\`) })
 }

@@ -80,6 +80,14 @@ func (s *Server) target(r *request) (*webhook, *channel, error) {
 	return hook, thread, nil
 }
 
+func (s *Server) deleteWebhook(r *request) (any, error) {
+	hook, _, err := s.target(r)
+	if err == nil {
+		delete(s.webhooks, hook.ID)
+	}
+	return nil, err
+}
+
 func (s *Server) executeWebhook(r *request) (any, error) {
 	hook, c, err := s.target(r)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/convene/convene/internal/chattest"
 )
@@ -20,28 +21,29 @@ const personaScope = "chat:write.customize"
 type object map[string]any
 
 type method struct {
-	serve func(*Server, url.Values) (object, *refusal)
-	scope string
-	posts bool // FailNextPost applies
+	serve     func(*Server, url.Values) (object, *refusal)
+	purpose   chattest.Purpose
+	scope     string // for history it depends on the conversation
+	perMinute int
 }
 
 var methods = map[string]method{
-	"apps.connections.open":        {serve: (*Server).openConnection},
-	"auth.test":                    {serve: (*Server).authTest},
-	"chat.appendStream":            {serve: (*Server).appendStream, scope: "chat:write"},
-	"chat.delete":                  {serve: (*Server).deleteMessage, scope: "chat:write"},
-	"chat.postEphemeral":           {serve: (*Server).postEphemeral, scope: "chat:write", posts: true},
-	"chat.postMessage":             {serve: (*Server).postMessage, scope: "chat:write", posts: true},
-	"chat.startStream":             {serve: (*Server).startStream, scope: "chat:write", posts: true},
-	"chat.stopStream":              {serve: (*Server).stopStream, scope: "chat:write"},
-	"chat.update":                  {serve: (*Server).updateMessage, scope: "chat:write"},
-	"conversations.history":        {serve: (*Server).history}, // the scope depends on the conversation
-	"conversations.replies":        {serve: (*Server).replies},
-	"files.completeUploadExternal": {serve: (*Server).completeUpload, scope: "files:write", posts: true},
-	"files.getUploadURLExternal":   {serve: (*Server).beginUpload, scope: "files:write"},
-	"usergroups.list":              {serve: (*Server).listGroups, scope: "usergroups:read"},
-	"users.info":                   {serve: (*Server).userInfo, scope: "users:read"},
-	"views.open":                   {serve: (*Server).openView},
+	"apps.connections.open":        {(*Server).openConnection, chattest.Connecting, "", tier3},
+	"auth.test":                    {(*Server).authTest, chattest.Connecting, "", several},
+	"chat.appendStream":            {(*Server).appendStream, chattest.Changing, "chat:write", tier4},
+	"chat.delete":                  {(*Server).deleteMessage, chattest.Changing, "chat:write", tier3},
+	"chat.postEphemeral":           {(*Server).postEphemeral, chattest.Posting, "chat:write", tier4},
+	"chat.postMessage":             {(*Server).postMessage, chattest.Posting, "chat:write", several},
+	"chat.startStream":             {(*Server).startStream, chattest.Posting, "chat:write", tier2},
+	"chat.stopStream":              {(*Server).stopStream, chattest.Changing, "chat:write", tier2},
+	"chat.update":                  {(*Server).updateMessage, chattest.Changing, "chat:write", tier3},
+	"conversations.history":        {(*Server).history, chattest.Reading, "", tier3},
+	"conversations.replies":        {(*Server).replies, chattest.Reading, "", tier3},
+	"files.completeUploadExternal": {(*Server).completeUpload, chattest.Posting, "files:write", tier4},
+	"files.getUploadURLExternal":   {(*Server).beginUpload, chattest.Changing, "files:write", tier4},
+	"usergroups.list":              {(*Server).listGroups, chattest.LookingUp, "usergroups:read", tier2},
+	"users.info":                   {(*Server).userInfo, chattest.LookingUp, "users:read", tier4},
+	"views.open":                   {(*Server).openView, chattest.Answering, "", tier4},
 }
 
 func allScopes() []string {
@@ -74,7 +76,7 @@ func (s *Server) require(scope string) *refusal {
 }
 
 var mishapAnswers = map[chattest.Mishap]Answer{
-	chattest.RateLimit:   {Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"1"}}, Body: `{"ok":false,"error":"ratelimited"}`},
+	chattest.RateLimit:   throttled(time.Second),
 	chattest.ServerError: {Status: http.StatusInternalServerError},
 	chattest.LostReply:   {Status: http.StatusBadGateway, TookEffect: true},
 	chattest.BadContent:  {Body: `{"ok":false,"error":"invalid_blocks"}`},
@@ -89,18 +91,11 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("method")
 	token := cmp.Or(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), args.Get("token"))
 
-	defer s.lock()()
-	answer, scripted := s.nextAnswer(name)
-	if !scripted || answer.TookEffect {
-		body := s.call(name, token, args)
-		if !scripted {
-			answer.Body = string(encode(body))
-		}
-	}
+	answer, scopes := s.answer(name, token, args)
 	w.Header().Set("Content-Type", "application/json; charset=utf-8")
 	switch token {
 	case BotToken:
-		w.Header().Set("X-OAuth-Scopes", strings.Join(s.scopes, ","))
+		w.Header().Set("X-OAuth-Scopes", scopes)
 	case AppToken:
 		w.Header().Set("X-OAuth-Scopes", "connections:write")
 	}
@@ -109,14 +104,30 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, answer.Body) // a client may hang up
 }
 
-func (s *Server) nextAnswer(name string) (answer Answer, ok bool) {
-	if queue := s.answers[name]; len(queue) > 0 {
-		answer, s.answers[name] = queue[0], queue[1:]
+func (s *Server) answer(name, token string, args url.Values) (answer Answer, scopes string) {
+	s.Lock()
+	defer s.Unlock()
+	answer, scripted := s.setback(chattest.Call{Method: name, Purpose: methods[name].purpose}, args)
+	if !scripted {
+		answer.Body = string(encode(s.call(name, token, args)))
+	} else if answer.TookEffect {
+		s.call(name, token, args)
+	}
+	return answer, strings.Join(s.scopes, ",")
+}
+
+// setback is the answer to a call that does not go as usual.
+func (s *Server) setback(call chattest.Call, args url.Values) (answer Answer, ok bool) {
+	if mishap := s.Befall(call); mishap != 0 {
+		return mishapAnswers[mishap], true
+	}
+	if queue := s.answers[call.Method]; len(queue) > 0 {
+		answer, s.answers[call.Method] = queue[0], queue[1:]
 		return answer, true
 	}
-	if methods[name].posts && len(s.mishaps) > 0 {
-		answer, s.mishaps = mishapAnswers[s.mishaps[0]], s.mishaps[1:]
-		return answer, true
+	if wait := s.overLimit(call.Method, args.Get("channel")); wait > 0 {
+		s.Throttle(call)
+		return throttled(wait), true
 	}
 	return Answer{}, false
 }
@@ -132,7 +143,7 @@ func (s *Server) call(name, token string, args url.Values) object {
 		return result
 	}
 	if no.fault != "" {
-		s.fault("%s: %s: %s", name, no.code, no.fault)
+		s.Fault("%s: %s: %s", name, no.code, no.fault)
 	}
 	return object{"ok": false, "error": no.code, "needed": no.needed}
 }
@@ -146,6 +157,8 @@ func (s *Server) admit(name, token string) *refusal {
 		return faulted("not_authed", "no token")
 	case token != BotToken && token != AppToken:
 		return refused("invalid_auth")
+	case s.revoked[token]:
+		return refused("token_revoked")
 	case (token == AppToken) != (name == "apps.connections.open"):
 		return faulted("not_allowed_token_type", "the other token is needed")
 	}

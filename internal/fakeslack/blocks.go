@@ -213,5 +213,9 @@ func distinct[T any](what string, items []T, id func(T) string) error {
 	return nil
 }
 
-// units counts as strictly as Slack's "characters" can be read.
-func units(s string) int { return len(utf16.Encode([]rune(s))) }
+func units(s string) (n int) {
+	for _, r := range s {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}

@@ -20,7 +20,7 @@ var (
 
 // address starts a message of Convene's: where it goes, and under what name.
 func (s *Server) address(channel string, args url.Values) (*message, *refusal) {
-	if no := enter(channel); no != nil {
+	if no := s.enter(channel); no != nil {
 		return nil, no
 	}
 	m := &message{author: chattest.Convene, channel: channel, thread: args.Get("thread_ts")}
@@ -91,7 +91,7 @@ func (s *Server) postEphemeral(args url.Values) (object, *refusal) {
 	if no != nil {
 		return nil, no
 	}
-	who, ok := actorOf(args.Get("user"))
+	who, ok := s.actorOf(args.Get("user"))
 	if !ok || (isDM(m.channel) && m.channel != dmOf(who)) {
 		return nil, refused("user_not_in_channel")
 	}
@@ -105,7 +105,7 @@ func (s *Server) postEphemeral(args url.Values) (object, *refusal) {
 
 // own finds the message that a call names. It must be Convene's.
 func (s *Server) own(args url.Values, otherwise string) (*message, *refusal) {
-	if no := enter(args.Get("channel")); no != nil {
+	if no := s.enter(args.Get("channel")); no != nil {
 		return nil, no
 	}
 	switch m := s.find(args.Get("channel"), args.Get("ts")); {

@@ -25,7 +25,7 @@ func (s *Server) beginUpload(args url.Values) (object, *refusal) {
 	}
 	file := &upload{ID: s.newID("F"), Name: args.Get("filename"), Size: size}
 	s.uploads[file.ID] = file
-	return object{"file_id": file.ID, "upload_url": s.web.URL + "/upload/" + file.ID}, nil
+	return object{"file_id": file.ID, "upload_url": s.URL("http", "/upload/"+file.ID)}, nil
 }
 
 func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
@@ -37,10 +37,11 @@ func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
 	defer part.Close()
 	data, err := io.ReadAll(part)
 
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	file := s.uploads[r.PathValue("file")]
 	if err != nil || file == nil || file.Size != len(data) {
-		s.fault("an upload of %d bytes that was not announced", len(data))
+		s.Fault("an upload of %d bytes that was not announced", len(data))
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
@@ -74,20 +75,18 @@ func (s *Server) completeUpload(args url.Values) (object, *refusal) {
 
 // serveDownload refuses as Slack does: with a sign-in page, under status 200.
 func (s *Server) serveDownload(w http.ResponseWriter, r *http.Request) {
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	if r.Header.Get("Authorization") != "Bearer "+BotToken || !slices.Contains(s.scopes, "files:read") {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		fmt.Fprint(w, "<!DOCTYPE html><title>Sign in</title>")
 		return
 	}
-	for _, m := range s.messages {
-		for _, file := range m.files {
-			if file.ID == r.PathValue("file") {
-				w.Header().Set("Content-Type", file.MediaType)
-				_, _ = w.Write(file.data) // the client may have had enough
-				return
-			}
-		}
+	file := s.files[r.PathValue("file")]
+	if file == nil {
+		http.NotFound(w, r)
+		return
 	}
-	http.NotFound(w, r)
+	w.Header().Set("Content-Type", file.MediaType)
+	_, _ = w.Write(file.data) // the client may have had enough
 }

@@ -4,49 +4,64 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"sort"
 	"strconv"
 )
 
-// pageSize is small because Slack may return fewer messages than were asked for.
-const pageSize = 20
+// shortPage is small because Slack may return fewer messages than were asked
+// for. Under the real rate limits pages are full, as they mostly are.
+const shortPage = 20
 
+// history pages from the newest message back. A cursor is the timestamp to go on from.
 func (s *Server) history(args url.Values) (object, *refusal) {
-	messages, no := s.list(args, "")
+	messages, size, no := s.list(args, "", args.Get("oldest"), cmp.Or(args.Get("cursor"), args.Get("latest")))
 	if no != nil {
 		return nil, no
 	}
-	slices.Reverse(messages)
-	return s.page(args, nil, messages)
+	page := slices.Clone(messages[len(messages)-size:])
+	slices.Reverse(page)
+	return s.page(args, page, size < len(messages)), nil
 }
 
+// replies puts a thread's head on every page, whatever range was asked for.
 func (s *Server) replies(args url.Values) (object, *refusal) {
-	messages, no := s.list(args, args.Get("ts"))
+	thread := level{args.Get("channel"), args.Get("ts")}
+	messages, size, no := s.list(args, thread.thread, cmp.Or(args.Get("cursor"), args.Get("oldest")), args.Get("latest"))
 	if no != nil {
 		return nil, no
 	}
-	head := s.find(args.Get("channel"), args.Get("ts"))
-	if head == nil && len(messages) == 0 {
+	page := messages[:size]
+	if head := s.find(thread.channel, thread.thread); head != nil {
+		page = slices.Concat([]*message{head}, page)
+	} else if len(s.levels[thread]) == 0 {
 		return nil, refused("thread_not_found")
 	}
-	return s.page(args, head, messages)
+	return s.page(args, page, size < len(messages)), nil
 }
 
-// list returns the messages of one level, oldest first.
-func (s *Server) list(args url.Values, thread string) ([]*message, *refusal) {
+// list returns the messages of one level that lie between two timestamps,
+// oldest first, and how many of them make a page.
+func (s *Server) list(args url.Values, thread, after, before string) (messages []*message, size int, no *refusal) {
 	channel, scope := args.Get("channel"), "channels:history"
 	if isDM(channel) {
 		scope = "im:history"
 	}
-	if no := cmp.Or(s.require(scope), enter(channel)); no != nil {
-		return nil, no
+	if no := cmp.Or(s.require(scope), s.enter(channel)); no != nil {
+		return nil, 0, no
 	}
-	var messages []*message
-	for _, m := range s.messages {
-		if m.channel == channel && m.thread == thread && m.privateTo == "" && later(m.ts, args.Get("oldest")) {
-			messages = append(messages, m)
-		}
+	limit, err := strconv.Atoi(cmp.Or(args.Get("limit"), "100"))
+	if err != nil || limit < 1 || limit > 999 {
+		return nil, 0, faulted("invalid_arguments", "the limit %q", args.Get("limit"))
 	}
-	return messages, nil
+	if !s.Limited() {
+		limit = min(limit, shortPage)
+	}
+	messages = s.levels[level{channel, thread}]
+	messages = messages[sort.Search(len(messages), func(i int) bool { return later(messages[i].ts, after) }):]
+	if before != "" {
+		messages = messages[:sort.Search(len(messages), func(i int) bool { return !later(before, messages[i].ts) })]
+	}
+	return messages, min(limit, len(messages)), nil
 }
 
 // later compares timestamps that both have six decimal places.
@@ -54,26 +69,13 @@ func later(ts, than string) bool {
 	return cmp.Or(cmp.Compare(len(ts), len(than)), cmp.Compare(ts, than)) > 0
 }
 
-// page puts a thread's head on every page, whatever range was asked for.
-func (s *Server) page(args url.Values, head *message, messages []*message) (object, *refusal) {
-	limit, err := strconv.Atoi(cmp.Or(args.Get("limit"), "100"))
-	if err != nil || limit < 1 || limit > 999 {
-		return nil, faulted("invalid_arguments", "the limit %q", args.Get("limit"))
+func (s *Server) page(args url.Values, messages []*message, more bool) object {
+	listed, cursor := []object{}, ""
+	for _, m := range messages {
+		listed = append(listed, s.wire(m, isTrue(args.Get("include_all_metadata"))))
 	}
-	start, err := strconv.ParseUint(cmp.Or(args.Get("cursor"), "0"), 10, 31)
-	if err != nil {
-		return nil, faulted("invalid_cursor", "%q", args.Get("cursor"))
+	if more {
+		cursor = messages[len(messages)-1].ts
 	}
-	rest := messages[min(int(start), len(messages)):]
-	size, cursor := min(limit, pageSize, len(rest)), ""
-	if size < len(rest) {
-		cursor = strconv.Itoa(int(start) + size)
-	}
-	listed := []object{}
-	for _, m := range append([]*message{head}, rest[:size]...) {
-		if m != nil {
-			listed = append(listed, s.wire(m, isTrue(args.Get("include_all_metadata"))))
-		}
-	}
-	return object{"messages": listed, "has_more": cursor != "", "response_metadata": object{"next_cursor": cursor}}, nil
+	return object{"messages": listed, "has_more": more, "response_metadata": object{"next_cursor": cursor}}
 }

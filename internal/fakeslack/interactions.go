@@ -23,32 +23,41 @@ type trigger struct {
 	responses int
 }
 
-// interact sends a payload with a new trigger, and waits for its acknowledgement.
-func (s *Server) interact(kind string, who chattest.Actor, channel string, payload object) {
-	s.t.Helper()
-	unlock := s.lock()
+// interact sends a payload with a new trigger.
+func (s *Server) interact(kind string, who chattest.Actor, channel string, payload object) *envelope {
+	s.Lock()
+	defer s.Unlock()
 	id := s.newID("trigger-")
 	s.triggers[id] = &trigger{who: who, channel: channel, at: time.Now()}
 	payload["trigger_id"], payload["api_app_id"] = id, appID
 	if channel != "" {
-		payload["response_url"] = s.web.URL + "/respond/" + id
+		payload["response_url"] = s.URL("http", "/respond/"+id)
 	}
 	if kind == "interactive" {
 		payload["user"], payload["team"] = object{"id": idOf(who), "team_id": teamOf(who)}, object{"id": teamID}
 	}
-	e := s.send(kind, encode(payload), 0)
-	s.latest = e
-	unlock()
-	s.awaitAck(e)
+	s.latest = s.send(kind, encode(payload), 0)
+	return s.latest
 }
 
 // Command implements [chattest.Stage].
 func (s *Server) Command(who chattest.Actor, where chat.Place, name, text string) {
 	s.t.Helper()
+	s.awaitAck(s.command(who, where, name, text))
+}
+
+// TryCommand implements [chattest.Arena].
+func (s *Server) TryCommand(who chattest.Actor, where chat.Place, name, text string) chattest.Ack {
+	s.t.Helper()
+	return s.command(who, where, name, text).await(chattest.Window)
+}
+
+func (s *Server) command(who chattest.Actor, where chat.Place, name, text string) *envelope {
+	s.t.Helper()
 	if where.Thread != "" {
-		s.t.Fatal("fakeslack: Slack has no slash commands in threads")
+		s.t.Fatalf("fakeslack: Slack has no slash commands in threads")
 	}
-	s.interact("slash_commands", who, where.Channel, object{
+	return s.interact("slash_commands", who, where.Channel, object{
 		"command": "/" + strings.TrimPrefix(name, "/"), "text": typed(text),
 		"user_id": idOf(who), "channel_id": where.Channel, "team_id": teamOf(who), "is_enterprise_install": "false",
 	})
@@ -78,6 +87,17 @@ func choicesOf(blocks []block) []choice {
 // Click implements [chattest.Stage].
 func (s *Server) Click(who chattest.Actor, on chattest.Shown, label string) {
 	s.t.Helper()
+	s.awaitAck(s.click(who, on, label))
+}
+
+// TryClick implements [chattest.Arena].
+func (s *Server) TryClick(who chattest.Actor, on chattest.Shown, label string) chattest.Ack {
+	s.t.Helper()
+	return s.click(who, on, label).await(chattest.Window)
+}
+
+func (s *Server) click(who chattest.Actor, on chattest.Shown, label string) *envelope {
+	s.t.Helper()
 	var blocks []block
 	if err := json.Unmarshal(on.Raw, &blocks); err != nil {
 		s.t.Fatalf("fakeslack: not a message from this server: %v", err)
@@ -97,7 +117,7 @@ func (s *Server) Click(who chattest.Actor, on chattest.Shown, label string) {
 		}
 		payload["message"] = message
 	}
-	s.interact("interactive", who, on.Place.Channel, payload)
+	return s.interact("interactive", who, on.Place.Channel, payload)
 }
 
 func (s *Server) serveResponseURL(w http.ResponseWriter, r *http.Request) {
@@ -106,7 +126,8 @@ func (s *Server) serveResponseURL(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	from := s.triggers[r.PathValue("trigger")]
 	if from == nil {
 		http.NotFound(w, r)
@@ -123,7 +144,7 @@ func (s *Server) serveResponseURL(w http.ResponseWriter, r *http.Request) {
 		no = faulted("invalid_payload", "a response that would overwrite the message which was clicked")
 	}
 	if no != nil {
-		s.fault("response_url: %s: %s", no.code, no.fault)
+		s.Fault("response_url: %s: %s", no.code, no.fault)
 		http.Error(w, no.code, http.StatusBadRequest)
 		return
 	}

@@ -2,7 +2,6 @@ package fakeslack
 
 import (
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,7 +27,13 @@ type message struct {
 
 	markdown  bool // the text came from a stream, and shows above the blocks
 	streaming bool
+	deleted   bool
 }
+
+// level is the top of a channel, or one thread.
+type level struct{ channel, thread string }
+
+func (m *message) level() level { return level{m.channel, m.thread} }
 
 type metadata struct {
 	Type    string          `json:"event_type"`
@@ -38,9 +43,16 @@ type metadata struct {
 // add stores a new message and raises its event.
 func (s *Server) add(m *message) *envelope {
 	m.ts, m.at = s.tick()
-	s.messages = append(s.messages, m)
+	if m.author == chattest.Convene {
+		s.posts = append(s.posts, m)
+	}
+	s.tell(chattest.Posted, m)
 	if m.privateTo != "" {
 		return nil
+	}
+	s.public[m.ts], s.levels[m.level()] = m, append(s.levels[m.level()], m)
+	for _, file := range m.files {
+		s.files[file.ID] = file
 	}
 	return s.emit(m.channel, s.wire(m, false))
 }
@@ -49,30 +61,35 @@ func (s *Server) add(m *message) *envelope {
 func (s *Server) change(m *message, alter func()) *envelope {
 	before := s.wire(m, false)
 	alter()
+	s.tell(chattest.Edited, m)
 	ts, _ := s.tick()
 	return s.emit(m.channel, object{"subtype": "message_changed", "hidden": true, "ts": ts, "message": s.wire(m, false), "previous_message": before})
 }
 
 func (s *Server) remove(m *message) *envelope {
-	s.messages = slices.DeleteFunc(s.messages, func(other *message) bool { return other == m })
+	m.deleted = true
+	delete(s.public, m.ts)
+	s.levels[m.level()] = slices.DeleteFunc(s.levels[m.level()], func(other *message) bool { return other == m })
+	for _, file := range m.files {
+		delete(s.files, file.ID)
+	}
+	s.tell(chattest.Removed, m)
 	ts, _ := s.tick()
 	return s.emit(m.channel, object{"subtype": "message_deleted", "hidden": true, "ts": ts, "deleted_ts": m.ts, "previous_message": s.wire(m, false)})
 }
 
-// find returns a message that everyone can see, or nil.
-func (s *Server) find(channel, ts string) *message {
-	for _, m := range s.messages {
-		if m.channel == channel && m.ts == ts && m.privateTo == "" {
-			return m
-		}
+func (s *Server) tell(change chattest.Change, m *message) {
+	if m.author == chattest.Convene {
+		s.Tell(change, m.shown)
 	}
-	return nil
 }
 
-func (s *Server) hasReplies(m *message) bool {
-	return slices.ContainsFunc(s.messages, func(r *message) bool {
-		return r.channel == m.channel && r.thread == m.ts && r.privateTo == ""
-	})
+// find returns a message that everyone can see, or nil.
+func (s *Server) find(channel, ts string) *message {
+	if m := s.public[ts]; m != nil && m.channel == channel {
+		return m
+	}
+	return nil
 }
 
 // wire is a message as events and history carry it.
@@ -90,8 +107,8 @@ func (s *Server) wire(m *message, allMetadata bool) object {
 	}
 	if m.thread != "" {
 		o["thread_ts"] = m.thread
-	} else if s.hasReplies(m) {
-		o["thread_ts"] = m.ts
+	} else if replies := s.levels[level{m.channel, m.ts}]; len(replies) > 0 {
+		o["thread_ts"], o["reply_count"], o["latest_reply"] = m.ts, len(replies), replies[len(replies)-1].ts
 	}
 	var blocks []json.RawMessage
 	if m.markdown || (m.text != "" && o["bot_id"] == nil) {
@@ -133,19 +150,19 @@ var (
 func (s *Server) ping(m *message, linkNames bool) {
 	texts := append(textsOf(m.blocks), &text{Type: "mrkdwn", Text: m.text, Verbatim: !linkNames && !m.markdown})
 	for _, t := range texts {
-		if t.Type != "mrkdwn" {
+		if t.Type != "mrkdwn" || !strings.ContainsAny(t.Text, "@<") {
 			continue
 		}
 		if token := groupToken.FindString(t.Text); token != "" {
-			s.fault("pinged a group with %s", token)
+			s.Fault("pinged a group with %s", token)
 		}
 		for _, name := range bareName.FindAllStringSubmatch(t.Text, -1) {
 			if !t.Verbatim && s.isGroup(name[1]) {
-				s.fault("pinged a group with a bare %s", name[0])
+				s.Fault("pinged a group with a bare %s", name[0])
 			}
 		}
 		for _, token := range userToken.FindAllStringSubmatch(t.Text, -1) {
-			if who, ok := actorOf(token[1]); ok && !slices.Contains(m.pinged, who) {
+			if who, ok := s.actorOf(token[1]); ok && !slices.Contains(m.pinged, who) {
 				m.pinged = append(m.pinged, who)
 			}
 		}
@@ -188,46 +205,22 @@ func (m *message) shown() chattest.Shown {
 	return shown
 }
 
-// Shown implements [chattest.Stage].
-func (s *Server) Shown() []chattest.Shown {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s *Server) shown() []chattest.Shown {
 	var all []chattest.Shown
-	for _, m := range s.messages {
-		if m.author == chattest.Convene {
+	for _, m := range s.posts {
+		if !m.deleted {
 			all = append(all, m.shown())
 		}
 	}
 	return all
 }
 
-// Await implements [chattest.Stage].
-func (s *Server) Await(what string, match func(chattest.Shown) bool) (found chattest.Shown) {
-	s.t.Helper()
-	s.watch(what, func() bool {
-		for _, found = range slices.Backward(s.Shown()) {
-			if match(found) {
-				return true
-			}
-		}
-		return false
-	})
-	return found
-}
-
 // Icon is the emoji or the picture's address that a message was posted with.
 func (s *Server) Icon(of chattest.Shown) string {
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	if m := s.find(of.Place.Channel, string(of.ID)); m != nil {
 		return m.icon
 	}
 	return ""
-}
-
-func (s *Server) transcript() string {
-	var out strings.Builder
-	for _, m := range s.Shown() {
-		fmt.Fprintf(&out, "  %s thread=%q as=%q to=%q %.300q %q\n", m.ID, m.Place.Thread, m.Author, m.PrivateTo, m.Text, m.Buttons)
-	}
-	return out.String()
 }

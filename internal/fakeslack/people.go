@@ -3,6 +3,8 @@ package fakeslack
 import (
 	"net/http"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/internal/chattest"
@@ -29,15 +31,15 @@ func (s *Server) Say(who chattest.Actor, where chat.Place, text string) chat.Mes
 // Share implements [chattest.Stage].
 func (s *Server) Share(who chattest.Actor, where chat.Place, text string, files ...chat.File) chat.MessageID {
 	m := &message{author: who, text: typed(text)}
-	unlock := s.lock()
+	s.Lock()
 	for _, file := range files {
 		id := s.newID("F")
 		m.files = append(m.files, &upload{
 			ID: id, Name: file.Name, Size: len(file.Data), data: file.Data,
-			MediaType: http.DetectContentType(file.Data), URL: s.web.URL + "/files-pri/" + id,
+			MediaType: http.DetectContentType(file.Data), URL: s.URL("http", "/files-pri/"+id),
 		})
 	}
-	unlock()
+	s.Unlock()
 	return s.speak(where, m)
 }
 
@@ -47,16 +49,23 @@ func (s *Server) Alert(where chat.Place, text string) chat.MessageID {
 }
 
 func (s *Server) speak(where chat.Place, m *message) chat.MessageID {
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	m.channel, m.thread = where.Channel, string(where.Thread)
 	s.latest = s.add(m)
+	if slices.Contains(s.events, "app_mention") && strings.Contains(m.text, s.Mention(chattest.Convene)) {
+		event := s.wire(m, false)
+		event["type"], event["channel"], event["event_ts"] = "app_mention", m.channel, m.ts
+		s.raise(event)
+	}
 	return chat.MessageID(m.ts)
 }
 
 // Rewrite implements [chattest.Stage].
 func (s *Server) Rewrite(where chat.Place, id chat.MessageID, text string) {
 	s.t.Helper()
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	m := s.mustFind(where, id)
 	s.latest = s.change(m, func() { m.text = typed(text) })
 }
@@ -64,7 +73,8 @@ func (s *Server) Rewrite(where chat.Place, id chat.MessageID, text string) {
 // Unfurl attaches a link preview to a message, which Slack reports as a change.
 func (s *Server) Unfurl(where chat.Place, id chat.MessageID, title string) {
 	s.t.Helper()
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	m := s.mustFind(where, id)
 	s.latest = s.change(m, func() { m.attachments = append(m.attachments, object{"title": escape(title)}) })
 }
@@ -72,7 +82,8 @@ func (s *Server) Unfurl(where chat.Place, id chat.MessageID, title string) {
 // Delete implements [chattest.Stage].
 func (s *Server) Delete(where chat.Place, id chat.MessageID) {
 	s.t.Helper()
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	s.latest = s.remove(s.mustFind(where, id))
 }
 

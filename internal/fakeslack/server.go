@@ -8,11 +8,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"slices"
-	"sync"
-	"testing"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/convene/convene/internal/chattest"
 )
@@ -28,57 +27,65 @@ const (
 	appID     = "A0CONVENE"
 	botID     = "B0CONVENE"
 	botUserID = "U0CONVENE"
-
-	// patience bounds every wait, so that a broken test ends with a reason.
-	patience = 30 * time.Second
-	// window is the life of a trigger, and the time allowed for an acknowledgement.
-	window = 3 * time.Second
 )
 
 // Server is one workspace with Convene installed.
 type Server struct {
-	t       testing.TB
-	web     *httptest.Server
-	running sync.WaitGroup
+	*chattest.Backstage
+	t chattest.Reporter
 
-	mu      sync.Mutex
-	changed chan struct{} // closed and replaced whenever the state may have changed
-	faults  []string
-	serial  int
-	clock   time.Time
+	serial int
+	clock  time.Time
 
 	scopes, events []string
+	revoked        map[string]bool // tokens
 	quirks         map[Quirk]bool
-	mishaps        []chattest.Mishap
 	answers        map[string][]Answer
+	allowances     map[string]*rate.Limiter
 
+	people   map[string]chattest.Actor // by id
+	channels map[string]*refusal       // why Convene cannot enter; nil if it can
 	groups   []group
-	messages []*message
-	uploads  map[string]*upload
+	posts    []*message           // Convene's, oldest first
+	public   map[string]*message  // by timestamp
+	levels   map[level][]*message // public too, oldest first
+	uploads  map[string]*upload   // not yet shared
+	files    map[string]*upload
 	triggers map[string]*trigger
 	forms    map[chattest.Actor]*view
 
-	sockets   []*socket
-	envelopes map[string]*envelope
-	latest    *envelope // the last thing that a person did
+	listeners []*chattest.Socket
+	turn      int                  // of the listeners
+	envelopes map[string]*envelope // not yet acknowledged
+	latest    *envelope            // the last thing that a person did
 }
 
-var _ chattest.Stage = (*Server)(nil)
+var _ chattest.Arena = (*Server)(nil)
 
 // New starts a server, which stops and reports its faults when the test ends.
-func New(t testing.TB) *Server {
+func New(t chattest.Reporter) *Server {
 	t.Helper()
 	s := &Server{
-		t:         t,
-		changed:   make(chan struct{}),
-		scopes:    allScopes(),
-		events:    []string{"message.channels", "message.im"},
-		quirks:    map[Quirk]bool{},
-		answers:   map[string][]Answer{},
-		uploads:   map[string]*upload{},
-		triggers:  map[string]*trigger{},
-		forms:     map[chattest.Actor]*view{},
-		envelopes: map[string]*envelope{},
+		t:          t,
+		scopes:     allScopes(),
+		events:     []string{"message.channels", "message.im"},
+		revoked:    map[string]bool{},
+		quirks:     map[Quirk]bool{},
+		answers:    map[string][]Answer{},
+		allowances: map[string]*rate.Limiter{},
+		people:     map[string]chattest.Actor{},
+		channels:   map[string]*refusal{openChannel: nil, closedChannel: refused("not_in_channel")},
+		public:     map[string]*message{},
+		levels:     map[level][]*message{},
+		uploads:    map[string]*upload{},
+		files:      map[string]*upload{},
+		triggers:   map[string]*trigger{},
+		forms:      map[chattest.Actor]*view{},
+		envelopes:  map[string]*envelope{},
+	}
+	s.Backstage = chattest.NewBackstage(t, "Slack", s.shown)
+	for _, who := range cast {
+		s.AddPerson(string(who))
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /api/{method}", s.serveAPI)
@@ -86,66 +93,12 @@ func New(t testing.TB) *Server {
 	mux.HandleFunc("GET /files-pri/{file}", s.serveDownload)
 	mux.HandleFunc("POST /respond/{trigger}", s.serveResponseURL)
 	mux.HandleFunc("GET /socket", s.serveSocket)
-	s.web = httptest.NewServer(mux)
-	t.Cleanup(s.close)
+	s.Open(mux, func() {})
 	return s
 }
 
 // APIURL is the base address of the Web API.
-func (s *Server) APIURL() string { return s.web.URL + "/api/" }
-
-func (s *Server) close() {
-	s.web.Close()
-	s.Disconnect()
-	s.running.Wait()
-	defer s.lock()()
-	for _, fault := range s.faults {
-		s.t.Errorf("fakeslack: %s", fault)
-	}
-}
-
-// lock takes the state. The function that it returns releases it and wakes all who wait.
-func (s *Server) lock() (unlock func()) {
-	s.mu.Lock()
-	return func() {
-		close(s.changed)
-		s.changed = make(chan struct{})
-		s.mu.Unlock()
-	}
-}
-
-// await blocks until a condition on the state holds.
-func (s *Server) await(what string, holds func() bool) {
-	s.t.Helper()
-	s.watch(what, func() bool {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		return holds()
-	})
-}
-
-// watch is await for a condition that does its own locking.
-func (s *Server) watch(what string, holds func() bool) {
-	s.t.Helper()
-	deadline := time.After(patience)
-	for {
-		s.mu.Lock()
-		changed := s.changed
-		s.mu.Unlock()
-		if holds() {
-			return
-		}
-		select {
-		case <-changed:
-		case <-deadline:
-			s.t.Fatalf("fakeslack: gave up waiting for %s\n%s", what, s.transcript())
-		}
-	}
-}
-
-func (s *Server) fault(format string, args ...any) {
-	s.faults = append(s.faults, fmt.Sprintf(format, args...))
-}
+func (s *Server) APIURL() string { return s.URL("http", "/api/") }
 
 func (s *Server) newID(prefix string) string {
 	s.serial++
@@ -179,23 +132,26 @@ func (s *Server) Install(manifest []byte) {
 	if err := json.Unmarshal(manifest, &app); err != nil || !app.Settings.SocketMode {
 		s.t.Fatalf("fakeslack: not the manifest of a Socket Mode app (%v)", err)
 	}
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	s.scopes, s.events = app.OAuth.Scopes.Bot, app.Settings.Subscriptions.Events
 }
 
 // Revoke takes a scope from the bot token.
 func (s *Server) Revoke(scope string) {
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	s.scopes = slices.DeleteFunc(s.scopes, func(granted string) bool { return granted == scope })
 }
 
 // DenyPersonas implements [chattest.Stage].
 func (s *Server) DenyPersonas() { s.Revoke(personaScope) }
 
-// FailNextPost implements [chattest.Stage].
-func (s *Server) FailNextPost(mishap chattest.Mishap) {
-	defer s.lock()()
-	s.mishaps = append(s.mishaps, mishap)
+// RevokeToken has every later call with a token refused. Open sockets stay open.
+func (s *Server) RevokeToken(token string) {
+	s.Lock()
+	defer s.Unlock()
+	s.revoked[token] = true
 }
 
 // Quirk is a way in which Slack is reported, but not promised, to behave.
@@ -210,7 +166,8 @@ const (
 
 // Adopt turns a quirk on.
 func (s *Server) Adopt(quirk Quirk) {
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	s.quirks[quirk] = true
 }
 
@@ -224,6 +181,7 @@ type Answer struct {
 
 // AnswerNext scripts the reply to the next call of a Web API method.
 func (s *Server) AnswerNext(method string, answer Answer) {
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	s.answers[method] = append(s.answers[method], answer)
 }

@@ -2,126 +2,118 @@ package fakeslack
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/gorilla/websocket"
+	"github.com/convene/convene/internal/chattest"
 )
 
 const (
 	maxAck     = 20480 // bytes
 	maxRetries = 3
+	maxSockets = 10
 	pingEvery  = 5 * time.Second
-)
 
-type socket struct {
-	conn *websocket.Conn
-	out  chan []byte // buffered, so that the state is never locked around a write
-}
+	envelopePrefix = "envelope-"
+	eventsAPI      = "events_api"
+)
 
 type envelope struct {
 	kind    string
 	payload json.RawMessage
 	retries int
 	sentAt  time.Time
-	sentOn  *socket
-	acked   bool
+	sentOn  *chattest.Socket // nil if nobody was listening
+	retry   *time.Timer
+	acked   chan time.Duration // gets the time that it took
 }
 
 func (s *Server) openConnection(url.Values) (object, *refusal) {
-	return object{"url": "ws" + strings.TrimPrefix(s.web.URL, "http") + "/socket"}, nil
+	return object{"url": s.URL("ws", "/socket")}, nil
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
-	// The server no longer waits for a request once it is upgraded.
-	s.running.Add(1)
-	defer s.running.Done()
-	// Locked, so that a client which is connected is also listed.
-	unlock := s.lock()
-	upgrader := websocket.Upgrader{CheckOrigin: func(*http.Request) bool { return true }}
-	conn, err := upgrader.Upgrade(w, r, nil)
-	if err != nil {
-		unlock()
+	s.ServeSocket(w, r, chattest.Protocol{
+		PingEvery: pingEvery,
+		Opened:    s.welcome,
+		Received:  s.takeAck,
+		Closed: func(gone *chattest.Socket, _ error) {
+			s.listeners = slices.DeleteFunc(s.listeners, func(other *chattest.Socket) bool { return other == gone })
+		},
+	})
+}
+
+func (s *Server) welcome(socket *chattest.Socket) {
+	if len(s.listeners) >= maxSockets {
+		socket.Send(encode(object{"type": "disconnect", "reason": "too_many_websockets"}))
 		return
 	}
-	link := &socket{conn: conn, out: make(chan []byte, 1<<14)}
-	s.sockets = append(s.sockets, link)
-	link.out <- encode(object{"type": "hello", "num_connections": len(s.sockets), "connection_info": object{"app_id": appID}})
-	unlock()
-
-	s.running.Go(link.write)
-	for {
-		_, frame, err := conn.ReadMessage()
-		if err != nil {
-			break
-		}
-		s.takeAck(link, frame)
-	}
-	defer s.lock()()
-	s.sockets = slices.DeleteFunc(s.sockets, func(other *socket) bool { return other == link })
-	close(link.out)
+	s.listeners = append(s.listeners, socket)
+	socket.Send(encode(object{"type": "hello", "num_connections": len(s.listeners), "connection_info": object{"app_id": appID}}))
 }
 
-func (link *socket) write() {
-	defer link.conn.Close()
-	ping := time.NewTicker(pingEvery)
-	defer ping.Stop()
-	for {
-		kind, frame, open := websocket.TextMessage, []byte(nil), true
-		select {
-		case frame, open = <-link.out:
-		case <-ping.C:
-			kind = websocket.PingMessage
-		}
-		if !open || link.conn.WriteMessage(kind, frame) != nil {
-			return
-		}
-	}
-}
-
-func (s *Server) takeAck(link *socket, frame []byte) {
-	defer s.lock()()
+func (s *Server) takeAck(socket *chattest.Socket, frame []byte) {
 	var ack struct {
 		ID string `json:"envelope_id"`
 	}
-	err := json.Unmarshal(frame, &ack)
-	e := s.envelopes[ack.ID]
-	if err != nil || e == nil || len(frame) >= maxAck {
-		s.fault("not an acknowledgement that Slack would take: %.200s", frame)
+	if json.Unmarshal(frame, &ack) != nil || !strings.HasPrefix(ack.ID, envelopePrefix) || len(frame) >= maxAck {
+		s.Fault("not an acknowledgement that Slack would take: %.200s", frame)
 		return
 	}
-	// A client cannot be on time across a dropped connection.
-	if took := time.Since(e.sentAt); took > window && e.sentOn == link {
-		s.fault("acknowledged after %s: %.200s", took, e.payload)
+	e := s.envelopes[ack.ID]
+	if e == nil {
+		return // it is a second one
 	}
-	e.acked = true
+	delete(s.envelopes, ack.ID)
+	took := time.Since(e.sentAt)
+	e.acked <- took
+	switch {
+	case e.retry != nil:
+		e.retry.Stop()
+	// A late event is only sent again, and nobody can be on time across a dropped connection.
+	case took > chattest.Window && e.kind != eventsAPI && e.sentOn == socket:
+		s.Late("acknowledged after %s: %.200s", took, e.payload)
+	}
 }
 
-// send delivers to one of the open connections, if there is any.
+// send delivers to one of the open connections, if there is any. An event that
+// is not acknowledged goes again, sooner than Slack's minute and five minutes.
 func (s *Server) send(kind string, payload json.RawMessage, retries int) *envelope {
-	id := s.newID("envelope-")
-	e := &envelope{kind: kind, payload: payload, retries: retries, sentAt: time.Now()}
-	if len(s.sockets) == 0 {
+	e := &envelope{kind: kind, payload: payload, retries: retries, sentAt: time.Now(), acked: make(chan time.Duration, 1)}
+	if len(s.listeners) == 0 {
 		return e
 	}
-	s.envelopes[id] = e
-	e.sentOn = s.sockets[len(s.envelopes)%len(s.sockets)]
-	e.sentOn.out <- encode(object{
-		"envelope_id": id, "type": kind, "payload": payload,
-		"accepts_response_payload": kind != "events_api", "retry_attempt": retries,
-	})
-	if kind == "events_api" && retries < maxRetries {
-		time.AfterFunc(window, func() {
-			defer s.lock()()
-			if !e.acked {
+	id := s.newID(envelopePrefix)
+	s.turn++
+	s.envelopes[id], e.sentOn = e, s.listeners[s.turn%len(s.listeners)]
+	e.sentOn.Send(fmt.Appendf(nil, `{"envelope_id":%q,"type":%q,"accepts_response_payload":%t,"retry_attempt":%d,"payload":%s}`,
+		id, kind, kind != eventsAPI, retries, []byte(payload)))
+	if kind == eventsAPI && retries < maxRetries {
+		e.retry = time.AfterFunc(chattest.Window, func() {
+			s.Lock()
+			defer s.Unlock()
+			if s.envelopes[id] != nil {
 				s.send(kind, payload, retries+1)
 			}
 		})
 	}
 	return e
+}
+
+func (e *envelope) await(limit time.Duration) chattest.Ack {
+	if e.sentOn == nil {
+		return chattest.Ack{}
+	}
+	select {
+	case took := <-e.acked:
+		return chattest.Ack{OK: took <= limit, After: took}
+	case <-time.After(limit):
+		return chattest.Ack{After: limit}
+	}
 }
 
 // emit raises a message event, if the app is in the conversation and subscribed.
@@ -130,11 +122,15 @@ func (s *Server) emit(channel string, event object) *envelope {
 	if isDM(channel) {
 		kind, subscription = "im", "message.im"
 	}
-	if enter(channel) != nil || !slices.Contains(s.events, subscription) {
+	if s.enter(channel) != nil || !slices.Contains(s.events, subscription) {
 		return nil
 	}
 	event["type"], event["channel"], event["channel_type"], event["event_ts"] = "message", channel, kind, event["ts"]
-	return s.send("events_api", encode(object{
+	return s.raise(event)
+}
+
+func (s *Server) raise(event object) *envelope {
+	return s.send(eventsAPI, encode(object{
 		"type": "event_callback", "team_id": teamID, "api_app_id": appID,
 		"event_id": s.newID("Ev"), "event_time": time.Now().Unix(), "event": event,
 	}), 0)
@@ -142,10 +138,9 @@ func (s *Server) emit(channel string, event object) *envelope {
 
 func (s *Server) awaitAck(e *envelope) {
 	s.t.Helper()
-	if e.sentOn == nil {
-		s.t.Fatalf("fakeslack: no client is connected to take %.200s", e.payload)
+	if !e.await(chattest.Patience).OK {
+		s.t.Fatalf("fakeslack: no client acknowledged %.200s", e.payload)
 	}
-	s.await("an acknowledgement", func() bool { return e.acked })
 }
 
 // Deliver sends an envelope of any type, and returns once it is acknowledged.
@@ -154,42 +149,41 @@ func (s *Server) Deliver(kind, payload string) {
 	if !json.Valid([]byte(payload)) {
 		s.t.Fatalf("fakeslack: not JSON: %s", payload)
 	}
-	unlock := s.lock()
+	s.Lock()
 	e := s.send(kind, json.RawMessage(payload), 0)
-	unlock()
+	s.Unlock()
 	s.awaitAck(e)
 }
 
 // Redeliver implements [chattest.Stage]. Echoes of Convene's own posts do not count.
 func (s *Server) Redeliver() {
-	s.t.Helper()
-	defer s.lock()()
-	if s.latest == nil {
-		s.t.Fatal("fakeslack: there is no event to send again")
+	s.Lock()
+	defer s.Unlock()
+	if s.latest != nil {
+		s.send(s.latest.kind, s.latest.payload, s.latest.retries+1)
 	}
-	s.send(s.latest.kind, s.latest.payload, s.latest.retries+1)
 }
 
 // AwaitConnection implements [chattest.Stage].
 func (s *Server) AwaitConnection() {
 	s.t.Helper()
-	s.await("a connection", func() bool { return len(s.sockets) > 0 })
+	s.Until("a connection", func() bool { return len(s.listeners) > 0 })
 }
 
 // Disconnect implements [chattest.Stage].
 func (s *Server) Disconnect() {
-	defer s.lock()()
-	for _, link := range s.sockets {
-		_ = link.conn.Close() // it may be closed already
-	}
-	s.sockets = nil
+	s.Lock()
+	defer s.Unlock()
+	s.CutSockets()
+	s.listeners = nil
 }
 
 // Refresh asks each client to reconnect, as Slack does every few hours.
 func (s *Server) Refresh() {
-	defer s.lock()()
-	for _, link := range s.sockets {
-		link.out <- encode(object{"type": "disconnect", "reason": "refresh_requested"})
+	s.Lock()
+	defer s.Unlock()
+	for _, socket := range s.listeners {
+		socket.Send(encode(object{"type": "disconnect", "reason": "refresh_requested"}))
 	}
-	s.sockets = nil
+	s.listeners = nil
 }

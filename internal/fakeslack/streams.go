@@ -7,7 +7,7 @@ func (s *Server) startStream(args url.Values) (object, *refusal) {
 	if no != nil {
 		return nil, no
 	}
-	who, known := actorOf(args.Get("recipient_user_id"))
+	who, known := s.actorOf(args.Get("recipient_user_id"))
 	switch {
 	case m.thread == "":
 		return nil, faulted("invalid_arguments", "a stream outside a thread")
@@ -75,8 +75,9 @@ func (s *Server) grow(m *message, args url.Values) *refusal {
 
 // ExpireStreams ends every open stream, as Slack does after about five minutes.
 func (s *Server) ExpireStreams() {
-	defer s.lock()()
-	for _, m := range s.messages {
+	s.Lock()
+	defer s.Unlock()
+	for _, m := range s.posts {
 		m.streaming = false
 	}
 }

@@ -28,8 +28,9 @@ func (s *Server) openView(args url.Values) (object, *refusal) {
 		return nil, faulted("invalid_trigger_id", "%q", args.Get("trigger_id"))
 	case from.exchanged:
 		return nil, faulted("exchanged_trigger_id", "a trigger was used twice")
-	case time.Since(from.at) > window:
-		return nil, faulted("expired_trigger_id", "a form was opened after %s", time.Since(from.at))
+	case time.Since(from.at) > chattest.Window:
+		s.Late("a form was opened after %s", time.Since(from.at))
+		return nil, refused("expired_trigger_id")
 	}
 	var v view
 	if err := decodeStrictly(args.Get("view"), &v); err != nil || v.Type != "modal" {
@@ -49,12 +50,34 @@ func (s *Server) openView(args url.Values) (object, *refusal) {
 // Submit implements [chattest.Stage].
 func (s *Server) Submit(who chattest.Actor, byLabel map[string]string) {
 	s.t.Helper()
-	var form *view
-	s.await(fmt.Sprintf("a form for %s", who), func() bool {
+	form := s.takeForm(who, chattest.Patience)
+	if form == nil {
+		s.t.Fatalf("fakeslack: no form opened for %s", who)
+	}
+	s.awaitAck(s.submit(who, form, byLabel))
+}
+
+// TrySubmit implements [chattest.Arena].
+func (s *Server) TrySubmit(who chattest.Actor, byLabel map[string]string) chattest.Ack {
+	s.t.Helper()
+	form := s.takeForm(who, chattest.Window)
+	if form == nil {
+		return chattest.Ack{}
+	}
+	return s.submit(who, form, byLabel).await(chattest.Window)
+}
+
+func (s *Server) takeForm(who chattest.Actor, limit time.Duration) (form *view) {
+	s.Within(limit, func() bool {
 		form = s.forms[who]
 		delete(s.forms, who)
 		return form != nil
 	})
+	return form
+}
+
+func (s *Server) submit(who chattest.Actor, form *view, byLabel map[string]string) *envelope {
+	s.t.Helper()
 	unused := maps.Clone(byLabel)
 	values := object{}
 	for _, b := range form.Blocks {
@@ -72,7 +95,7 @@ func (s *Server) Submit(who chattest.Actor, byLabel map[string]string) {
 	if len(unused) > 0 {
 		s.t.Fatalf("fakeslack: the form has no field %q", slices.Sorted(maps.Keys(unused)))
 	}
-	s.interact("interactive", who, "", object{"type": "view_submission", "view": object{
+	return s.interact("interactive", who, "", object{"type": "view_submission", "view": object{
 		"type": form.Type, "blocks": form.Blocks, "callback_id": form.CallbackID,
 		"private_metadata": form.PrivateMetadata, "state": object{"values": values},
 	}})

@@ -28,13 +28,9 @@ func teamOf(who chattest.Actor) string {
 	return teamID
 }
 
-func actorOf(id string) (chattest.Actor, bool) {
-	for _, who := range cast {
-		if idOf(who) == id {
-			return who, true
-		}
-	}
-	return "", false
+func (s *Server) actorOf(id string) (chattest.Actor, bool) {
+	who, ok := s.people[id]
+	return who, ok
 }
 
 func dmOf(who chattest.Actor) string { return "D0" + strings.ToUpper(string(who)) }
@@ -46,16 +42,36 @@ func place(channel, thread string) chat.Place {
 }
 
 // enter refuses a conversation that Convene is not in.
-func enter(channel string) *refusal {
-	if channel == closedChannel {
-		return refused("not_in_channel")
-	}
-	for _, who := range cast {
-		if channel == openChannel || channel == dmOf(who) {
-			return nil
-		}
+func (s *Server) enter(channel string) *refusal {
+	if no, exists := s.channels[channel]; exists {
+		return no
 	}
 	return refused("channel_not_found")
+}
+
+// AddPerson implements [chattest.Arena].
+func (s *Server) AddPerson(name string) chattest.Actor {
+	s.Lock()
+	defer s.Unlock()
+	who := chattest.Actor(name)
+	s.people[idOf(who)], s.channels[dmOf(who)] = who, nil
+	return who
+}
+
+// AddChannel implements [chattest.Arena].
+func (s *Server) AddChannel() chat.Place {
+	s.Lock()
+	defer s.Unlock()
+	id := s.newID("C")
+	s.channels[id] = nil
+	return place(id, "")
+}
+
+// DeleteChannel implements [chattest.Arena].
+func (s *Server) DeleteChannel(room chat.Place) {
+	s.Lock()
+	defer s.Unlock()
+	delete(s.channels, room.Channel)
 }
 
 // Channel implements [chattest.Stage].
@@ -80,7 +96,8 @@ type group struct {
 
 // Group implements [chattest.Stage]. Slack need not label a mention, so this one has no label.
 func (s *Server) Group(name string) (chat.GroupID, string) {
-	defer s.lock()()
+	s.Lock()
+	defer s.Unlock()
 	id := s.newID("S")
 	s.groups = append(s.groups, group{ID: id, Handle: name})
 	return chat.GroupID("slack:" + id), "<!subteam^" + id + ">"
@@ -94,8 +111,8 @@ func (*Server) authTest(url.Values) (object, *refusal) {
 	return object{"team": "Home", "team_id": teamID, "user": "convene", "user_id": botUserID, "bot_id": botID}, nil
 }
 
-func (*Server) userInfo(args url.Values) (object, *refusal) {
-	who, ok := actorOf(args.Get("user"))
+func (s *Server) userInfo(args url.Values) (object, *refusal) {
+	who, ok := s.actorOf(args.Get("user"))
 	if !ok {
 		return nil, refused("user_not_found")
 	}
