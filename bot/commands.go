@@ -3,7 +3,6 @@ package bot
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/convene/convene/bot/chat"
@@ -30,6 +29,9 @@ func (r *request) slash(event chat.Command) (err error) {
 	}
 	if err := r.tx.HeardOf(r.room, time.Now()); err != nil {
 		return err
+	}
+	if cmd, ok := cmd.(command.HandOver); ok {
+		return r.handOver(cmd, event.Mentions)
 	}
 	return r.obey(cmd)
 }
@@ -72,7 +74,7 @@ func (r *request) obey(cmd command.Command) error {
 	case command.Gate:
 		return r.onWaiting(cmd.Run, func(run *collab.Run) error { return r.runner.Repost(r.tx, run.ID) })
 	case command.HandOver:
-		return r.handOver(cmd)
+		return r.handOver(cmd, r.mentions())
 	case command.Members:
 		return r.setMembers(cmd)
 	case command.Spending:
@@ -136,11 +138,19 @@ func (r *request) listRuns(cmd command.Runs) error {
 		if len(mine) == listLimit || !slices.ContainsFunc(run.Gates, awaits) {
 			continue
 		}
-		if thread, err := r.tx.Thread(run.Thread); err != nil {
+		thread, err := r.tx.Thread(run.Thread)
+		switch {
+		case err != nil:
 			return err
-		} else if !thread.Direct || run.Owner.ID == r.who.ID {
-			mine = append(mine, run)
+		case run.Owner.ID == r.who.ID:
+		case thread.Direct:
+			continue
+		case run.Room != r.room:
+			// To be an approver is not to be in every channel, and this one may be private.
+			untitled := *run
+			untitled.Title, run = r.view.Elsewhere(run.Room), &untitled
 		}
+		mine = append(mine, run)
 	}
 	return r.whisper(r.view.Runs("mine", mine))
 }
@@ -201,18 +211,6 @@ func (r *request) onWaiting(id collab.RunID, act func(*collab.Run) error) error 
 		return collab.Refusal{Reason: nothingWaiting}
 	}
 	return r.onOnly(runs, act)
-}
-
-func (r *request) handOver(cmd command.HandOver) error {
-	i := slices.IndexFunc(r.addresses, func(a command.Address) bool { return a.Person != "" })
-	if i < 0 {
-		return collab.Refusal{Reason: needsPerson}
-	}
-	to := r.addresses[i]
-	colleague := collab.Person{ID: collab.UserID(to.Person), Name: strings.TrimPrefix(r.text[to.Start:to.End], "@")}
-	return r.onWaiting(cmd.Run, func(run *collab.Run) error {
-		return r.runner.Apply(r.tx, run.ID, collab.HandOver{By: r.who, To: colleague})
-	})
 }
 
 func (r *request) setMembers(cmd command.Members) error {

@@ -63,6 +63,11 @@ func (v *View) Runs(heading string, runs []*collab.Run) chat.Message {
 	return chat.Message{Title: v.Say("runs." + heading), Text: lines(rows...)}
 }
 
+// Elsewhere stands in a list for the title of a run in another room.
+func (v *View) Elsewhere(room collab.Room) string {
+	return v.Fill("runs.elsewhere", args{"Room": room.Channel})
+}
+
 // RoomChanged announces a room's new members or leader.
 func (v *View) RoomChanged(by string, roster team.Roster) chat.Message {
 	return Text(v.Fill("agents.changed", args{"Name": Literal(by), "List": Literal(v.list(roster.Names())), "Leader": Literal(roster.Leader)}))

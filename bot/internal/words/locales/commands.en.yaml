@@ -57,5 +57,6 @@ runs:
   room: Runs in this room
   mine: Waiting for you
   which: Several runs fit. Add the id of the one that you mean.
+  elsewhere: "In another channel ({{.Room}})"
   none_room: Nothing has run in this room yet. Start a project with `/collab GOAL`.
   none_mine: Nothing is waiting for you.

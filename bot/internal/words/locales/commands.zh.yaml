@@ -56,5 +56,6 @@ runs:
   room: 这个频道的运行
   mine: 等你处理
   which: 有多次运行符合，请加上运行编号。
+  elsewhere: "在另一个频道（{{.Room}}）"
   none_room: 这个频道还没有任何运行。用 `/collab 目标` 发起一个项目。
   none_mine: 没有等你处理的事项。

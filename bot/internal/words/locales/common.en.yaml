@@ -108,6 +108,7 @@ refusal:
   takes_no_text: "{{.Code}} takes no text, so nothing changed. To ask for changes, choose `revise`."
   gate_is_newer: That gate was posted after your reply, so nothing changed. Have a look at it, and answer again.
   reply_gone: That reply has been deleted, so nothing changed.
+  cannot_decide: "Convene is not open to {{.Name}}, so the gate stays where it is. Pick someone who may use it."
   needs_person: Pick the colleague from the list that appears when you type @.
   cannot_post: Convene cannot post in this channel, so nothing was started. On Slack, type `/invite @Convene`. On Discord, let its role view the channel, send messages, and create and write in threads.
   not_allowed: Convene is not open to you here. Ask whoever runs it.

@@ -108,6 +108,7 @@ refusal:
   takes_no_text: "{{.Code}} 不能附带文字，没有做任何更改。如需修改，请选择 `revise`。"
   gate_is_newer: 这个关卡是在你回复之后才发出的，没有做任何更改。请看过之后再回复一次。
   reply_gone: 那条回复已被删除，没有做任何更改。
+  cannot_decide: "{{.Name}} 无权使用 Convene，因此没有移交。请选择一位有权使用的同事。"
   needs_person: 请输入 @，再从弹出的列表里选择同事。
   cannot_post: Convene 无法在这个频道发言，所以没有启动任何任务。在 Slack 请输入 `/invite @Convene`；在 Discord 请允许它的身份组查看频道、发送消息、创建子区并在子区发言。
   not_allowed: 你在这里没有使用 Convene 的权限，请联系管理员。
