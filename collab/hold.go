@@ -1,6 +1,9 @@
 package collab
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // The purposes of the gates at which a turn is held. Its flow sees only a turn
 // that takes a long time.
@@ -71,7 +74,8 @@ func (a Hold) Apply(s *Step) error {
 		s.Open(Gate{Purpose: a.Snag.Purpose, Choices: holdChoices[a.Snag.Purpose], Turn: turn, Snag: a.Snag})
 		gate = s.Run.Gates[len(s.Run.Gates)-1]
 	}
-	s.Run.Turns[slices.IndexFunc(s.Run.Turns, func(t Turn) bool { return t.ID == turn.ID })].Held = gate.ID
+	held := &s.Run.Turns[slices.IndexFunc(s.Run.Turns, func(t Turn) bool { return t.ID == turn.ID })]
+	held.Held, held.HeldAt = gate.ID, s.Now
 	return nil
 }
 
@@ -80,6 +84,7 @@ func (s *Step) release(gate Gate, choice Choice, by Person) {
 	for i := range s.Run.Turns {
 		if turn := &s.Run.Turns[i]; turn.Held == gate.ID {
 			turn.Attempt++
+			turn.StartedAt, turn.HeldAt = turn.StartedAt.Add(s.Now.Sub(turn.HeldAt)), time.Time{}
 			turn.Held, turn.Release = 0, Release{Purpose: gate.Purpose, Step: gate.Snag.Step, Choice: choice, By: by}
 			s.emit(TurnStarted{*turn})
 		}

@@ -2,6 +2,7 @@ package collab_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/reply"
@@ -43,6 +44,15 @@ func TestOneRaiseResumesEveryTurnAtTheCap(t *testing.T) {
 	apply(t, s, collab.Decide{Gate: s.Run.Gates[0].ID, Decision: collab.Decision{By: owner, Choice: collab.Raise}})
 	if running(s) != "AdaBen" {
 		t.Errorf("%q resumed", running(s))
+	}
+}
+
+func TestAWaitIsNotCountedAsWork(t *testing.T) {
+	s := heldPair(t, collab.RunCap)
+	s.Now = s.Now.Add(time.Hour)
+	apply(t, s, collab.Decide{Gate: s.Run.Gates[0].ID, Decision: collab.Decision{By: owner, Choice: collab.Raise}})
+	if took := s.Now.Sub(s.Run.Turns[0].StartedAt); took != 0 {
+		t.Errorf("the turn has taken %v", took)
 	}
 }
 

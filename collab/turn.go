@@ -23,10 +23,11 @@ type Turn struct {
 	Live      bool          `json:"live,omitempty"`    // the answer may be shown while it is written
 	Limit     time.Duration `json:"limit,omitempty"`   // zero leaves it to the model's deadlines
 	Outside   bool          `json:"outside,omitempty"` // an outside agent takes it, and says when it has ended
-	StartedAt time.Time     `json:"started_at"`
+	StartedAt time.Time     `json:"started_at"`        // moved on by each wait, so that the time since is all work
 
-	Held    GateID  `json:"held,omitempty"`   // the gate that it waits at, if any
-	Release Release `json:"release,omitzero"` // from the last such gate
+	HeldAt  time.Time `json:"held_at,omitzero"`
+	Held    GateID    `json:"held,omitempty"`   // the gate that it waits at, if any
+	Release Release   `json:"release,omitzero"` // from the last such gate
 }
 
 // Outcome is how a turn ended: with an answer, a failure, or skipped by a person.
