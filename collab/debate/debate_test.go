@@ -134,10 +134,9 @@ func TestAChildHandsBackItsResult(t *testing.T) {
 	h.run.Parent = "b2cdef"
 	h.say("Ada", voting("Red is the brightest.", "Red"))
 	h.say("Ben", voting("Green is the calmest.", "Green"))
-	for _, want := range []string{"Round limit reached", "No option was decided on", "Red: 1 of 2 votes", "from Ben:\nGreen is the calmest."} {
-		if !strings.Contains(h.result, want) || h.run.Status != collab.Done {
-			t.Errorf("the run is %s, and its result lacks %q:\n%s", h.run.Status, want, h.result)
-		}
+	summary, outcome := debate.ReadResult("Words.\n{}" + h.result)
+	if want := (debate.Outcome{Level: debate.None, Ballots: 2}); summary != "Words.\n{}" || outcome != want || h.run.Status != collab.Done {
+		t.Errorf("the run is %s, and its result is %q", h.run.Status, h.result)
 	}
 }
 

@@ -2,7 +2,6 @@ package debate
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	"github.com/convene/convene/collab"
@@ -16,17 +15,22 @@ type Outcome struct {
 	Ballots  int    `json:"ballots"` // the speakers who voted in the end
 }
 
-// result is what a debate hands back: its summary and, if it is structured, its
-// outcome as a last line of JSON.
+// result is the outcome as a line of JSON. Its summary needs a language, and is
+// added with [Debate.WithSummary].
 func (d *Debate) result(s *collab.Step) string {
 	r := d.Record(s.Run, s)
-	if !d.Structured {
-		return r.Summary()
-	}
 	leader, _ := r.Final.Leader()
 	outcome := Outcome{Decision: r.Decision, Leader: leader.Option, Level: r.Level, Ballots: r.Final.Speakers - len(r.Final.Abstained)}
 	line, _ := json.Marshal(outcome) // it holds only strings and a count
-	return r.Summary() + "\n" + string(line)
+	return "\n" + string(line)
+}
+
+// WithSummary is what the debate hands back: the summary and, if it is structured, its result.
+func (d *Debate) WithSummary(summary, result string) string {
+	if !d.Structured {
+		return summary
+	}
+	return summary + result
 }
 
 // ReadResult takes apart what a structured debate hands back. No speaker's words can
@@ -37,24 +41,4 @@ func ReadResult(result string) (summary string, outcome Outcome) {
 		return result, Outcome{}
 	}
 	return result[:end], outcome
-}
-
-// Summary is the result that a parent run's agents are given to work from.
-func (r Record) Summary() string {
-	status := map[Status]string{Consensus: "Consensus reached", RoundLimit: "Round limit reached", Completed: "Debate completed"}[r.Status]
-	status += map[Reason]string{BudgetSpent: " early, as its budget was spent", NoVotes: " early, as every speaker abstained"}[r.Reason]
-	var text strings.Builder
-	fmt.Fprintf(&text, "Debate: %s\n\n%s. Level of consensus: %s.\n", r.Topic, status, r.Level)
-	if r.Decision == "" {
-		text.WriteString("No option was decided on.\n")
-	} else {
-		fmt.Fprintf(&text, "Decision: %s\n", r.Decision)
-	}
-	for _, count := range r.Final.Counts {
-		fmt.Fprintf(&text, "\n%s: %d of %d votes.\n", count.Option, len(count.Speakers), r.Final.Speakers)
-		if best, ok := r.Best(count.Option); ok {
-			fmt.Fprintf(&text, "The best argument for it, from %s:\n%s\n", best.Speaker, best.Prose())
-		}
-	}
-	return strings.TrimSpace(text.String())
 }

@@ -99,6 +99,11 @@ debate:
   early:
     budget: "It ended early, because its budget of {{.Budget}} tokens was spent."
     no_votes: It ended early, because every speaker abstained.
+  summary:
+    decision: "Decision: {{.Option}}"
+    undecided: No option was decided on.
+    votes: "{{.Option}}: {{.Votes}} of {{.Speakers}} votes."
+    best: "The best argument for it, from {{.Name}}:"
   outcome:
     agreed: "{{.Option}} wins, with {{.Votes}} of {{.Speakers}} votes."
     leads: "{{.Option}} leads, with {{.Votes}} of {{.Speakers}} votes."

@@ -98,6 +98,11 @@ debate:
   early:
     budget: "{{.Budget}} token 的预算已用完，辩论提前结束。"
     no_votes: 所有发言者都弃权，辩论提前结束。
+  summary:
+    decision: "决定：{{.Option}}"
+    undecided: 没有选定任何选项。
+    votes: "{{.Option}}：{{.Speakers}} 票中得 {{.Votes}} 票。"
+    best: "支持它的最佳论证，来自 {{.Name}}："
   outcome:
     agreed: "{{.Option}} 胜出，{{.Speakers}} 票中得 {{.Votes}} 票。"
     leads: "{{.Option}} 领先，{{.Speakers}} 票中得 {{.Votes}} 票。"
