@@ -96,7 +96,10 @@ func longest(entries board.Board) board.Entry {
 }
 
 // isRemark reports whether an answer is too short to be a new version of a document.
-func isRemark(text string, document board.Entry) bool { return len(text) < len(document.Content)/2 }
+func isRemark(text string, document board.Entry) bool {
+	const fewSentences = 600 // bytes
+	return len(text) < min(fewSentences, len(document.Content)/2)
+}
 
 var taskLine = regexp.MustCompile(`(?im)^[ \t]*(?:[-*+]|\d+[.)])?[ \t]*[*_]*(?:task for )?@?([^\s:：*]+?)[*_]*[ \t]*[:：][*_ \t]*(\S.*)$`)
 

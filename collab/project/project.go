@@ -4,6 +4,7 @@ package project
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/board"
@@ -161,6 +162,11 @@ func (p *Project) Ended(s *collab.Step, turn collab.Turn, outcome collab.Outcome
 			p.openGate(s)
 			return
 		}
+		if why, content := cutNone(outcome.Text); content && why != "" && !strings.Contains(why, "\n") {
+			p.remark(s, turn, collab.Outcome{Text: why})
+			p.openGate(s)
+			return
+		}
 		p.remark(s, turn, outcome)
 		p.Review = s.Keep(turn.Agent, outcome.Text)
 		p.lead(s, Polish)
@@ -171,6 +177,12 @@ func (p *Project) Ended(s *collab.Step, turn collab.Turn, outcome collab.Outcome
 		p.Review = 0
 		p.openGate(s)
 	}
+}
+
+// IsApproach reports whether an entry is a member's turn in the discussion before the plan.
+func IsApproach(e board.Entry) bool {
+	turn, found := strings.CutPrefix(e.Key, string(Discuss)+"_")
+	return e.Type == board.Discussion && found && strings.Trim(turn, "0123456789") == ""
 }
 
 // remark posts an answer, and keeps it in the board's discussion.

@@ -98,19 +98,23 @@ func (p *Project) rework(s *collab.Step, picked, feedback string) error {
 	return nil
 }
 
-// noTask begins the answer of a lead who finds that feedback is only for the report.
-const noTask = "NONE:"
+// cutNone reads the mark with which a lead says that no task needs redoing, or
+// a reviewer that the report needs no change.
+func cutNone(answer string) (rest string, marked bool) {
+	rest, marked = strings.CutPrefix(strings.TrimSpace(answer), "NONE:")
+	return strings.TrimSpace(rest), marked
+}
 
 func (p *Project) triaged(s *collab.Step, turn collab.Turn, outcome collab.Outcome) {
 	all := Tasks(s.Board())
 	tasks := all.Where(func(e board.Entry) bool { return e.Status == board.Pending })
-	text, none := strings.CutPrefix(strings.TrimSpace(outcome.Text), noTask)
+	text, none := cutNone(outcome.Text)
 	if len(tasks) == 0 && !none {
 		if tasks = namedIn(text, all); len(tasks) == 0 {
 			tasks = all
 		}
 	}
-	if text = strings.TrimSpace(text); text != "" {
+	if text != "" {
 		s.Say(turn, text)
 	}
 	p.execute(s, tasks)

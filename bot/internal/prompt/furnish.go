@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/internal/skills"
 	"github.com/convene/convene/persistence"
 )
 
@@ -17,6 +18,7 @@ const NotesShown = 10
 
 // Furnishings are what any turn may be given besides its job.
 type Furnishings struct {
+	Skills      skills.Shelf
 	Notes       []persistence.Passage
 	Passages    []persistence.Passage // from the knowledge base
 	Files       []persistence.Reading
@@ -73,8 +75,9 @@ func Furnish(p Prompt, f Furnishings, budget int, vision bool) (Prompt, error) {
 		Shown    []shownFile
 		Recalled string
 	}{f, files, Notes(f.Notes)})
-	if extra != "" {
-		last.Text = extra + "\n\n" + last.Text
+	// At the start, they stay in the cached prefix as a conversation grows.
+	if first := &p.Messages[0]; extra != "" {
+		first.Text = extra + "\n\n" + first.Text
 	}
 	return p, err
 }

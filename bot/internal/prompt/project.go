@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/board"
@@ -27,48 +28,66 @@ func forProject(s Setting, p *project.Project) (Prompt, error) {
 	entries := s.Records.Board()
 	brief := projectBrief{Setting: s, Project: p}
 	brief.Task, _ = entries.Task(s.Turn.Subject)
-	if s.Turn.Job == project.Work {
-		// A worker needs its own earlier findings, and can ask for the others'.
-		entries = slices.Clone(entries)
-		for i := range entries {
-			if entries[i].ID != brief.Task.ID {
-				entries[i].Findings = ""
-			}
-		}
+	if s.Turn.Job == project.Polish && p.Review != 0 {
+		brief.Review = s.Records.Output(p.Review)
 	}
-	brief.Board = briefBoard(entries, s.Agent.Name, s.Budget*3/2, p.Report, brief.Task.ID)
+	budget := s.Budget*3/2 - Tokens(brief.Task.Content+brief.Task.Findings+brief.Review.Text)
+	brief.Board = briefBoard(brief.relevant(entries), s.Agent.Name, budget, p.Report)
 	for _, feedback := range p.Feedback {
 		if feedback.Phase <= p.Phase {
 			brief.Feedback = append(brief.Feedback, s.Records.Output(feedback.Text))
 		}
-	}
-	if s.Turn.Job == project.Polish && p.Review != 0 {
-		brief.Review = s.Records.Output(p.Review)
 	}
 	prompt, err := single(s, "project.md", brief)
 	prompt.Cue.Among = p.Team.Workers
 	if s.Turn.Job == project.Work {
 		prompt.Cue.Topic, prompt.Cue.Among = brief.Task.Name(), []string{brief.Task.Key}
 	}
+	if last := len(brief.Feedback) - 1; last >= 0 {
+		prompt.Cue.Topic += " (" + strings.Join(strings.Fields(Cut(brief.Feedback[last].Text, 60)), " ") + ")"
+	}
 	return prompt, err
 }
 
+// tasksListed is how many tasks' titles a worker is shown, so that its prompt does not grow with the project.
+const tasksListed = 20
+
+// relevant leaves out what the job does not need, or is given elsewhere.
+func (b projectBrief) relevant(entries board.Board) (kept board.Board) {
+	working, planning := b.Turn.Job == project.Work, b.Project.Phase == project.Planning
+	tasks := 0
+	for _, e := range entries {
+		switch {
+		case e.Type == board.Status:
+		case working && e.Type == board.Task && !e.Private:
+			if e.Status != board.Skipped && tasks < tasksListed {
+				kept, tasks = append(kept, board.Entry{Type: e.Type, Key: e.Key, Title: e.Name(), Assignee: e.Assignee}), tasks+1
+			}
+		case project.IsApproach(e) && !planning && (!working || e.Agent != b.Agent.Name): // the plan has settled it
+		case e.Type == board.Discussion && b.Review.Text != "" && e.Content == b.Review.Text:
+		default:
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
+
 // briefBoard fits what an agent may see to a budget, leaving out the progress
-// area. The oldest discussion goes first, and then the longest texts are cut,
-// except in the entries that the agent is to work on.
-func briefBoard(entries board.Board, agent string, budget int, whole ...board.EntryID) boardBrief {
-	entries = entries.SeenBy(agent)
+// area. The oldest discussion goes first, and then the longest texts are cut.
+// The report, if it is named, stays whole and comes last.
+func briefBoard(entries board.Board, agent string, budget int, report board.EntryID) boardBrief {
+	last := entries.Where(func(e board.Entry) bool { return report != 0 && e.ID == report })
+	entries = entries.SeenBy(agent).Where(func(e board.Entry) bool { return report == 0 || e.ID != report })
+	for _, entry := range last {
+		budget -= Tokens(entry.Content)
+	}
 	var brief boardBrief
 	for _, t := range []board.Type{board.Requirement, board.Plan, board.Task} {
 		brief.Entries = append(brief.Entries, entries.Where(func(e board.Entry) bool { return e.Type == t })...)
 	}
 	var texts []*string
 	for i := range brief.Entries {
-		if entry := &brief.Entries[i]; slices.Contains(whole, entry.ID) {
-			budget -= Tokens(entry.Content + entry.Findings)
-		} else {
-			texts = append(texts, &entry.Content, &entry.Findings)
-		}
+		texts = append(texts, &brief.Entries[i].Content, &brief.Entries[i].Findings)
 	}
 	budget = share(texts, budget)
 	discussion := entries.Where(func(e board.Entry) bool { return e.Type == board.Discussion })
@@ -77,7 +96,7 @@ func briefBoard(entries board.Board, agent string, budget int, whole ...board.En
 			break
 		}
 	}
-	brief.Entries = append(brief.Entries, discussion[brief.Omitted:]...)
+	brief.Entries = slices.Concat(brief.Entries, discussion[brief.Omitted:], last)
 	return brief
 }
 
@@ -85,9 +104,13 @@ func briefBoard(entries board.Board, agent string, budget int, whole ...board.En
 // does not need to the longer. It returns what is left.
 func share(texts []*string, budget int) int {
 	const least = 100 // tokens
-	slices.SortStableFunc(texts, func(a, b *string) int { return Tokens(*a) - Tokens(*b) })
+	sizes := make(map[*string]int, len(texts))
+	for _, text := range texts {
+		sizes[text] = Tokens(*text)
+	}
+	slices.SortStableFunc(texts, func(a, b *string) int { return sizes[a] - sizes[b] })
 	for i, text := range texts {
-		if part := max(least, budget/(len(texts)-i)); Tokens(*text) > part {
+		if part := max(least, budget/(len(texts)-i)); sizes[text] > part {
 			*text = Cut(*text, part) + "\n[Cut here to fit your context. Say so if the rest matters.]"
 		}
 		budget -= Tokens(*text)

@@ -1,5 +1,6 @@
 // Package prompt turns state into what an agent is told. The wording is in the
-// templates beside it.
+// templates beside it. Each prompt goes from what is fixed to what varies most,
+// since providers cache by prefix.
 package prompt
 
 import (
@@ -7,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"text/template"
 	"time"
 	"unicode/utf8"
@@ -22,7 +24,9 @@ import (
 //go:embed templates/*.md
 var files embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join, "tagged": tagged}).ParseFS(files, "templates/*.md"))
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join, "trim": strings.TrimSpace, "tagged": tagged}).ParseFS(files, "templates/*.md"))
+})
 
 // Setting is what every prompt starts from.
 type Setting struct {
@@ -75,7 +79,7 @@ func single[T any](s Setting, name string, data T) (Prompt, error) {
 
 func render[T any](name string, data T) (string, error) {
 	var text strings.Builder
-	err := templates.ExecuteTemplate(&text, name, data)
+	err := templates().ExecuteTemplate(&text, name, data)
 	return strings.TrimSpace(text.String()), err
 }
 

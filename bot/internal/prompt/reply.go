@@ -35,7 +35,7 @@ func ForReply(s Setting, c Conversation) (Prompt, error) {
 		Setting
 		Conversation
 		Brief boardBrief
-	}{s, c, briefBoard(c.Board, s.Agent.Name, s.Budget*2/3)}
+	}{s, c, briefBoard(c.Board, s.Agent.Name, s.Budget*2/3, 0)}
 	system, err := render("reply.md", data)
 	if err != nil {
 		return Prompt{}, err

@@ -72,11 +72,16 @@ func Count(markdown string, counted, known []collab.Source) Tally {
 			tally.Read++
 		}
 	}
+	// The run's other sources are looked through only for a link that these do not explain.
+	cited := slices.DeleteFunc(links(markdown), func(link string) bool { _, own := closest[identity(link)]; return own })
+	if len(cited) == 0 {
+		return tally
+	}
 	accounted := map[string]bool{}
 	for _, source := range known {
 		accounted[identity(source.URL)] = true
 	}
-	for _, link := range links(markdown) {
+	for _, link := range cited {
 		if !accounted[identity(link)] {
 			accounted[identity(link)], tally.Unverified = true, append(tally.Unverified, link)
 		}

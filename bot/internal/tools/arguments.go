@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -19,6 +20,27 @@ import (
 // describe takes a tool's schema from the type of its arguments, and returns it
 // with the function that reads them.
 func describe[Args any](name, description string) (agent.ToolSpec, func(string) (Args, error)) {
+	cached, ok := shapes.Load(reflect.TypeFor[Args]())
+	if !ok {
+		cached, _ = shapes.LoadOrStore(reflect.TypeFor[Args](), shapeOf[Args]())
+	}
+	s, _ := cached.(shape)
+	return agent.ToolSpec{Name: name, Description: description, Parameters: s.schema}, func(arguments string) (args Args, err error) {
+		err = decode(arguments, s.keys, &args)
+		return args, err
+	}
+}
+
+// shape is what a type of arguments looks like in JSON.
+type shape struct {
+	schema json.RawMessage
+	keys   []string
+}
+
+// shapes has a shape for each reflect.Type, since some tools are defined anew for each turn.
+var shapes sync.Map
+
+func shapeOf[Args any]() shape {
 	schema, err := jsonschema.For[Args](&jsonschema.ForOptions{
 		// A json.Number takes the 50.0 and "50" that models also send.
 		TypeSchemas: map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[json.Number](): {Type: "integer"}},
@@ -40,10 +62,7 @@ func describe[Args any](name, description string) (agent.ToolSpec, func(string) 
 	slices.Sort(known)
 	schema.AdditionalProperties = nil
 	parameters, _ := json.Marshal(schema) // it was just built from a Go type
-	return agent.ToolSpec{Name: name, Description: description, Parameters: parameters}, func(arguments string) (args Args, err error) {
-		err = decode(arguments, known, &args)
-		return args, err
-	}
+	return shape{parameters, known}
 }
 
 func decode[Args any](arguments string, known []string, args *Args) error {

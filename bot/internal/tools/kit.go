@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/convene/convene/bot/agent"
-	"github.com/convene/convene/bot/internal/prompt"
 	"github.com/convene/convene/bot/internal/runner"
+	"github.com/convene/convene/bot/internal/skills"
 	"github.com/convene/convene/collab/project"
 	"github.com/convene/convene/collab/reply"
 	"github.com/convene/convene/persistence"
@@ -32,12 +32,13 @@ func Quotes(tool string) bool {
 
 // Kit is the tools of one turn.
 type Kit struct {
-	Unavailable []string // toolsets that the agent should have, but that are down
-
 	box     *Box
 	from    Caller
 	own     []tool
 	outside []agent.Tool
+
+	loaded      skills.Shelf // a card's skills, which a worker is given unasked
+	unavailable []string     // toolsets that the agent should have, but that are down
 }
 
 // Kit gathers a turn's tools: those for collaborating, in a reply or a project,
@@ -45,19 +46,20 @@ type Kit struct {
 // did not fit in its prompt.
 func (b *Box) Kit(ctx context.Context, from Caller, toolsets []string, large []persistence.Reading) *Kit {
 	k := &Kit{box: b, from: from}
-	var cardSkills []string
+	shelf := b.Skills.Get()
 	switch flow := from.Run.Flow.(type) {
 	case *project.Project:
-		k.own, cardSkills = collaboration(), flow.Card.Skills
+		k.own = collaboration()
 		if from.Job == project.Plan {
 			k.own = append(slices.Clone(k.own), debateTool())
+		}
+		if from.Job == project.Work {
+			k.loaded = slices.DeleteFunc(slices.Clone(shelf), func(s skills.Skill) bool { return !slices.Contains(flow.Card.Skills, s.Name) })
 		}
 	case *reply.Reply:
 		k.own = collaboration()
 	}
-	if all := slices.Contains(toolsets, Skills); all || len(cardSkills) > 0 {
-		k.own = slices.Concat(k.own, skillTools(b.Skills.Get(), all, cardSkills))
-	}
+	k.own = slices.Concat(k.own, skillTools(shelf, slices.Contains(toolsets, Skills), k.loaded))
 	if len(large) > 0 {
 		k.add(searchFileTool(large))
 	}
@@ -81,7 +83,7 @@ func (k *Kit) addToolset(ctx context.Context, name string) {
 	tools, err := k.box.Toolsets[name].Tools(ctx)
 	if err != nil {
 		k.box.Log.Warn("a toolset is unavailable", "toolset", name, "error", err)
-		k.Unavailable = append(k.Unavailable, name)
+		k.unavailable = append(k.unavailable, name)
 	}
 	for _, t := range tools {
 		k.add(t)
@@ -99,14 +101,7 @@ func (k *Kit) isOwn(name string) bool {
 	return slices.ContainsFunc(k.own, func(t tool) bool { return t.Name == name })
 }
 
-// Offer describes the tools to a model, and adds to its prompt what it should know of them.
-func (k *Kit) Offer(_ context.Context, extras *prompt.Furnishings) []agent.ToolSpec {
-	extras.Unavailable = k.Unavailable
-	return k.Specs()
-}
-
-// Specs describes the tools to a model.
-func (k *Kit) Specs() []agent.ToolSpec {
+func (k *Kit) specs() []agent.ToolSpec {
 	var specs []agent.ToolSpec
 	for _, t := range k.own {
 		specs = append(specs, t.ToolSpec)

@@ -107,12 +107,16 @@ type startArgs struct {
 	Members []string `json:"members,omitempty" jsonschema:"the agents to use; leave it out to let the card choose"`
 }
 
+func (c Caller) leads() bool {
+	me, _ := c.Roster.Find(c.Agent)
+	return c.Agent == c.Roster.Leader || strings.EqualFold(me.Role, "pm")
+}
+
 func (u use) start(args startArgs) (string, error) {
-	me, _ := u.Roster.Find(u.Agent)
 	switch {
 	case u.Run.Flow.Kind() != reply.Kind:
 		return "", collab.Misuse("you are already in a project; carry on with your job")
-	case u.Agent != u.Roster.Leader && !strings.EqualFold(me.Role, "pm"):
+	case !u.leads():
 		return "", collab.Misuse("only %s starts projects here; the person can ask %[1]s, or type /collab", u.Roster.Leader)
 	case given(args.Goal) == nil:
 		return "", collab.Misuse("goal is required")

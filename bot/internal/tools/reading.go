@@ -96,9 +96,15 @@ type skillArgs struct {
 	File string `json:"file,omitempty" jsonschema:"another of the skill's files, once its instructions refer you to one"`
 }
 
-// skillTools lists all of a shelf to the agent, or just some of it.
-func skillTools(shelf skills.Shelf, all bool, some []string) []tool {
-	shelf = slices.DeleteFunc(slices.Clone(shelf), func(s skills.Skill) bool { return !all && !slices.Contains(some, s.Name) })
+// skillTools lists the skills that have more to give: those that are loaded if
+// they have other files, and the rest of the shelf if the agent may have all.
+func skillTools(shelf skills.Shelf, all bool, loaded skills.Shelf) []tool {
+	shelf = slices.DeleteFunc(slices.Clone(shelf), func(s skills.Skill) bool {
+		if slices.Contains(loaded.Names(), s.Name) {
+			return len(s.Files) == 0
+		}
+		return !all
+	})
 	if len(shelf) == 0 {
 		return nil
 	}

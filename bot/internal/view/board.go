@@ -2,6 +2,7 @@ package view
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/bot/internal/command"
@@ -136,22 +137,15 @@ func statusIcon(status string) string {
 // checklist draws the three states of each item, and leaves other lines as they are.
 func checklist(content string) string {
 	icons := map[board.Mark]string{board.Open: "⬜", board.Underway: "🔷", board.Ticked: "✅"}
-	var text string
-	for i, line := range board.ParseChecklist(content) {
-		if i > 0 {
-			text += "\n"
-		}
+	return strings.Join(mapped(board.ParseChecklist(content), func(line board.Line) string {
 		switch {
 		case line.Mark == board.Unmarked:
-			text += line.Text
+			return line.Text
 		case line.Heading:
-			// The blank line ends any list above.
-			text += "\n" + icons[line.Mark] + " **" + line.Text + "**"
-		default:
-			text += line.Indent + "- " + icons[line.Mark] + " " + line.Text
+			return "\n" + icons[line.Mark] + " **" + line.Text + "**" // the blank line ends any list above
 		}
-	}
-	return text
+		return line.Indent + "- " + icons[line.Mark] + " " + line.Text
+	}), "\n")
 }
 
 // TaskForm lets a person edit or reassign a task. Details that the platform's

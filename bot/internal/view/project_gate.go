@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/collab"
@@ -18,6 +19,7 @@ const (
 
 // gate shows all that is being approved, and what changed since it was last shown.
 func (v projectView) gate(collab.Gate) chat.Message {
+	v.Records = sourcesOnce{v.Records, sync.OnceValue(v.Records.Sources)}
 	p, name := v.project, fmt.Sprintf("%s-phase-%d", v.Run.ID, v.project.Phase)
 	shown := p.Shows(v.Records.Board())
 	whole := v.document(shown, 0)
@@ -25,7 +27,7 @@ func (v projectView) gate(collab.Gate) chat.Message {
 	switch {
 	case p.Phase == project.Delivery:
 		tally := v.sourcesOf(shown[0])
-		card.Text = paragraphs(excerpt(whole, gateText/2), excerpt(tally, gateDiff), v.Say("gate.report_attached"))
+		card.Text = paragraphs(excerpt(whole, gateText/2), v.contents(whole), excerpt(tally, gateDiff), v.crew(), v.Say("gate.report_attached"))
 		card.Files = []chat.File{markdownFile(string(v.Run.ID)+"-report", paragraphs(whole, tally))}
 	case runes(whole) > gateText:
 		card.Text = paragraphs(v.summary(shown), v.Say("gate.rest_attached"))
@@ -46,6 +48,15 @@ func (v projectView) gate(collab.Gate) chat.Message {
 	}
 	card.Text = paragraphs(v.Say(fmt.Sprintf("gate.ask%d", p.Phase)), card.Text)
 	return card
+}
+
+// contents lists the sections of a report that is too long for its card.
+func (v projectView) contents(report string) string {
+	sections := headings(report)
+	if runes(report) <= gateText/2 || len(sections) < 2 {
+		return ""
+	}
+	return v.Fill("gate.contents", args{"List": Literal(clip(joinDots(sections...), 400))})
 }
 
 // summary names every entry that fits, and shares the space among their first lines.

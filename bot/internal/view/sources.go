@@ -35,8 +35,22 @@ func (v *View) Answer(scene Scene, turn collab.Turn, text string) chat.Message {
 	return message
 }
 
+// sourcesOnce spares a card that has many tasks a query for each.
+type sourcesOnce struct {
+	Records
+	read func() []collab.Source
+}
+
+func (s sourcesOnce) Sources() []collab.Source { return s.read() }
+
 func onSubject(known []collab.Source, subject string) []collab.Source {
-	return slices.DeleteFunc(slices.Clone(known), func(s collab.Source) bool { return s.Subject != subject })
+	var own []collab.Source
+	for _, source := range known {
+		if source.Subject == subject {
+			own = append(own, source)
+		}
+	}
+	return own
 }
 
 // sourcesOf says what stands behind a task's findings, or behind the report.

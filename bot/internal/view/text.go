@@ -86,20 +86,43 @@ func excerpt(markdown string, limit int) string {
 func closeFence(markdown string) string {
 	open := ""
 	for line := range strings.Lines(markdown) {
-		line = strings.TrimSpace(line)
-		mark := line[:len(line)-len(strings.TrimLeft(line, "`~"))]
-		switch {
-		case len(mark) < 3:
-		case open == "" && !strings.Contains(line[len(mark):], "`"):
-			open = mark
-		case open != "" && mark == line && strings.HasPrefix(mark, open):
-			open = ""
-		}
+		open = fenceAfter(line, open)
 	}
 	if open != "" {
 		return markdown + "\n" + open
 	}
 	return markdown
+}
+
+// fenceAfter returns the mark of the code block that is open after a line, given the one before it.
+func fenceAfter(line, open string) string {
+	line = strings.TrimSpace(line)
+	mark := line[:len(line)-len(strings.TrimLeft(line, "`~"))]
+	switch {
+	case len(mark) < 3:
+	case open == "" && !strings.Contains(line[len(mark):], "`"):
+		return mark
+	case open != "" && mark == line && strings.HasPrefix(mark, open):
+		return ""
+	}
+	return open
+}
+
+// headings lists a document's sections: its highest level of heading that occurs more than once.
+func headings(markdown string) []string {
+	byLevel, open := map[string][]string{}, ""
+	for line := range strings.Lines(markdown) {
+		if open = fenceAfter(line, open); open == "" && strings.HasPrefix(line, "#") {
+			level, title, _ := strings.Cut(line, " ")
+			byLevel[level] = append(byLevel[level], strings.Trim(title, " *#\r\n"))
+		}
+	}
+	for _, level := range []string{"#", "##", "###"} {
+		if len(byLevel[level]) > 1 {
+			return byLevel[level]
+		}
+	}
+	return nil
 }
 
 // diff shows the lines that differ. It is empty if none do.

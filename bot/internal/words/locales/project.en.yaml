@@ -39,6 +39,7 @@ gate:
   ask4: _Do you accept this report? Approving ends the project._
   rest_attached: _This is a summary. All that you are approving is in the attached file._
   report_attached: _The whole report is in the attached file._
+  contents: "**Contents:** {{.List}}"
   changed: What changed
   unchanged: Nothing changed.
 note:

@@ -39,6 +39,7 @@ gate:
   ask4: _是否验收这份报告？批准后项目结束。_
   rest_attached: _以上是摘要，待批准的全部内容见附件。_
   report_attached: _完整报告见附件。_
+  contents: "**目录：** {{.List}}"
   changed: 本次改动
   unchanged: 没有改动。
 note:

@@ -1,0 +1,56 @@
+package tools
+
+import (
+	"context"
+	"slices"
+
+	"github.com/convene/convene/bot/agent"
+	"github.com/convene/convene/bot/internal/prompt"
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/chain"
+	"github.com/convene/convene/collab/debate"
+	"github.com/convene/convene/collab/project"
+	"github.com/convene/convene/collab/reply"
+)
+
+// Offer describes the tools that the turn has a use for, and adds to its prompt
+// what it should know of them. Any other would cost tokens in each call, and
+// tempt the model into one more. This grants and denies nothing: the rules do.
+func (k *Kit) Offer(ctx context.Context, extras *prompt.Furnishings) []agent.ToolSpec {
+	extras.Unavailable, extras.Skills = k.unavailable, k.loaded
+	return slices.DeleteFunc(k.specs(), func(spec agent.ToolSpec) bool { return !k.useful(ctx, spec.Name, extras) })
+}
+
+func (k *Kit) useful(ctx context.Context, tool string, extras *prompt.Furnishings) bool {
+	during := func(jobs ...collab.Job) bool { return slices.Contains(jobs, k.from.Job) }
+	talking := during(reply.Answer)
+	leads := talking && k.from.leads()
+	// A reply may change a project that is in its thread, and the leader's any in the room.
+	atHand := leads || talking && k.from.Shared
+	brief := during(project.Discuss, project.Triage, debate.Opening, debate.Rebuttal, chain.Repair)
+	switch tool {
+	case "start_collaboration", "list_collab_cards", "get_group_roster":
+		return leads
+	case "end_collaboration", "leave_collaboration":
+		return atHand
+	case "join_collaboration", "get_team_status":
+		return talking
+	case "board_list":
+		return talking || during(project.Work)
+	case "board_update":
+		return atHand || during(project.Scope, project.Plan, project.Work, project.Triage)
+	case "board_post_public_discussion":
+		return atHand || during(project.Work)
+	case "remember":
+		return talking || during(chain.Work)
+	case "recall":
+		return len(extras.Notes) == prompt.NotesShown // or else they are all in the prompt
+	case "search_knowledge":
+		return !k.box.Knowledge.Empty(ctx, k.from.Run.Room)
+	case "load_skill", "generate_image":
+		return !brief
+	case "send_file":
+		return !brief && !during(project.Scope, project.Plan, project.Review)
+	}
+	return true
+}
