@@ -1,0 +1,87 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/convene/convene/internal/rig"
+)
+
+func inModule(t *trial, path string) string {
+	root, err := rig.Root(t.ctx)
+	t.must(err)
+	return filepath.Join(root, path)
+}
+
+// build settles which program is measured.
+func (b *bench) build(t *trial) {
+	var err error
+	if b.program != "" {
+		b.program, err = filepath.Abs(b.program)
+		t.must(err)
+		return
+	}
+	dir := t.TempDir()
+	var flags []string
+	if b.profiles != "" {
+		t.must(os.MkdirAll(b.profiles, 0o750))
+		overlay, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{
+			inModule(t, "cmd/convene/profiler.go"): inModule(t, "internal/bench/testdata/profiler.go"),
+		}})
+		t.must(err)
+		flags = []string{"-overlay", filepath.Join(dir, "overlay.json")}
+		t.must(os.WriteFile(flags[1], overlay, 0o600))
+	}
+	b.program, err = rig.Build(t.ctx, dir, flags...)
+	t.must(err)
+}
+
+// profiled runs work, and with -profile keeps profiles of it under a name. They
+// are of the first process, and replace those of the repeat before.
+func (s *scene) profiled(name string, work func()) {
+	if s.profiles == "" || s.peer != nil {
+		work()
+		return
+	}
+	s.profileCount++
+	toggle := func(outcome string) {
+		t, server := s.trial, s.servers[0]
+		t.must(server.Signal(syscall.SIGALRM))
+		_, err := server.AwaitLog(t.ctx, fmt.Sprintf("profile %d %s", s.profileCount, outcome))
+		t.must(err)
+	}
+	toggle("started")
+	work()
+	toggle("written")
+	for _, file := range []string{"cpu.pprof", "heap.pprof"} {
+		profile, err := os.ReadFile(filepath.Join(s.dir, file))
+		s.must(err)
+		s.must(os.WriteFile(filepath.Join(s.profiles, name+"."+file), profile, 0o600))
+	}
+}
+
+// peer is the bot in the folder of that name.
+type peer struct{ node, version, script string }
+
+func installPeer(t *trial) *peer {
+	dir := inModule(t, "internal/bench/peer")
+	node, err := exec.LookPath("node")
+	if err != nil {
+		t.Fatalf("the peer needs Node.js 20 or later: %v", err)
+	}
+	version, err := exec.CommandContext(t.ctx, node, "--version").Output()
+	t.must(err)
+	// npm writes this file last, so an interrupted install is made again.
+	if _, err := os.Stat(filepath.Join(dir, "node_modules", ".package-lock.json")); err != nil {
+		fmt.Fprintln(os.Stderr, "bench: installing the peer, which may compile SQLite for some minutes")
+		install := exec.CommandContext(t.ctx, "npm", "ci", "--no-audit", "--no-fund")
+		install.Dir, install.Stdout, install.Stderr = dir, os.Stderr, os.Stderr
+		t.must(install.Run())
+	}
+	return &peer{node, strings.TrimSpace(string(version)), filepath.Join(dir, "bot.js")}
+}

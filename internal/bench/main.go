@@ -1,0 +1,132 @@
+// Command bench measures Convene from outside, against fakes on loopback, and
+// prints Markdown tables. docs/performance.md gives the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+)
+
+type section struct {
+	name, title string
+	measure     func(*bench, *trial) table
+}
+
+var sections = []section{
+	{"peer", "Head to head", (*bench).headToHead},
+	{"clicks", "Clicks in a crowd", (*bench).clicks},
+	{"idle", "Idle", (*bench).idle},
+	{"waiting", "Runs waiting at gates", (*bench).waiting},
+	{"scaling", "Ten times the size", (*bench).scaling},
+	{"path", "Against the critical path", (*bench).criticalPath},
+	{"panels", "Live panels under rate limits", (*bench).panels},
+	{"queue", "One room's queue", (*bench).queue},
+	{"postgres", "PostgreSQL", (*bench).postgres},
+	{"tokens", "Model calls and tokens", (*bench).tokens},
+}
+
+// bench is what the flags ask for.
+type bench struct {
+	program  string
+	profiles string // the folder for them, or empty for none
+	repeats  int
+	scale
+}
+
+// scale is how large each measurement is.
+type scale struct {
+	chains, crowd, gates, livePanels, queued int
+	shrink                                   int           // divides the sizes that are then made ten times larger
+	rest                                     time.Duration // over which an idle process is watched
+	slowCall, panelCall                      time.Duration // how long the model takes
+}
+
+var (
+	fullScale = scale{
+		chains: 100, crowd: 1000, gates: 100_000, livePanels: 50, queued: 500, shrink: 1,
+		rest: 5 * time.Second, slowCall: time.Second, panelCall: 10 * time.Second,
+	}
+	quickScale = scale{
+		chains: 20, crowd: 100, gates: 1000, livePanels: 8, queued: 50, shrink: 5,
+		rest: time.Second, slowCall: 200 * time.Millisecond, panelCall: 2 * time.Second,
+	}
+)
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	var names []string
+	for _, s := range sections {
+		names = append(names, s.name)
+	}
+	b := &bench{scale: fullScale}
+	only := flag.String("only", strings.Join(names, ","), "the `sections` to run")
+	quick := flag.Bool("quick", false, "use small sizes and one repeat, to try the benchmark itself")
+	flag.IntVar(&b.repeats, "repeats", 0, "how often to repeat each measurement (default 3)")
+	flag.StringVar(&b.program, "bin", "", "a built `program` to measure, in place of building one")
+	flag.StringVar(&b.profiles, "profile", "", "write CPU and heap profiles of Convene to this `folder`")
+	flag.Parse()
+
+	chosen, repeats := strings.Split(*only, ","), 3
+	if *quick {
+		b.scale, repeats = quickScale, 1
+	}
+	if b.repeats == 0 {
+		b.repeats = repeats
+	}
+	switch unknown := slices.IndexFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }); {
+	case unknown >= 0:
+		return fmt.Errorf("there is no section %q; choose from %s", chosen[unknown], strings.Join(names, ", "))
+	case flag.NArg() > 0:
+		return fmt.Errorf("unexpected argument %q; choose sections with -only", flag.Arg(0))
+	case b.repeats < 0:
+		return errors.New("-repeats must be positive")
+	case b.program != "" && b.profiles != "":
+		return errors.New("-profile builds a program of its own, so leave out -bin")
+	}
+
+	debug.SetGCPercent(400) // the fakes share the cores with what is measured
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	return try(ctx, func(t *trial) {
+		b.build(t)
+		fmt.Printf("%s\n\nEach figure is a median, with the least and the greatest in brackets. Repeats: %d.\n", hardware(), b.repeats)
+		if *quick {
+			fmt.Println("The sizes are reduced, so these figures say little about the targets.")
+		}
+		b.report(t, chosen)
+	})
+}
+
+// report goes on after a section fails. A missed target is no failure.
+func (b *bench) report(t *trial, chosen []string) {
+	var failed []string
+	for _, s := range sections {
+		if !slices.Contains(chosen, s.name) || t.ctx.Err() != nil {
+			continue
+		}
+		fmt.Printf("\n### %s\n\n", s.title)
+		began := time.Now()
+		if err := try(t.ctx, func(t *trial) { fmt.Print(s.measure(b, t)) }); err != nil {
+			fmt.Printf("This section failed: %v\n", err)
+			failed = append(failed, s.name)
+		}
+		fmt.Fprintf(os.Stderr, "bench: %s took %s\n", s.name, time.Since(began).Round(time.Second))
+	}
+	if len(failed) > 0 {
+		t.Fatalf("these sections failed: %s", strings.Join(failed, ", "))
+	}
+}
