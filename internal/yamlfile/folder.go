@@ -30,7 +30,7 @@ func Folder(files fs.FS, folder string) iter.Seq2[File, error] {
 			if entry.IsDir() || strings.HasPrefix(name, ".") || extension != ".yaml" && extension != ".yml" {
 				continue
 			}
-			data, err := fs.ReadFile(files, name)
+			data, err := readOpened(files.Open(name))
 			if !yield(File{Path: filepath.Join(folder, name), Data: data}, err) {
 				return
 			}

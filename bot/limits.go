@@ -1,0 +1,60 @@
+package bot
+
+import (
+	"strconv"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/collab"
+)
+
+// runsPerPerson is how many runs one person may have working at once.
+const runsPerPerson = 2000
+
+// longestText is for all that a person sends at once, in bytes.
+const longestText = 512 << 10
+
+// The reasons for refusing what is over a limit. Name is the limit.
+const (
+	textTooLong collab.Reason = "text_too_long"
+	tooManyRuns collab.Reason = "too_many_runs"
+)
+
+func checkText(texts ...string) error {
+	size := 0
+	for _, text := range texts {
+		size += len(text)
+	}
+	if size > longestText {
+		return collab.Refusal{Reason: textTooLong, Name: strconv.Itoa(longestText >> 10)}
+	}
+	return nil
+}
+
+// checkSize comes before an event is parsed or stored.
+func checkSize(event chat.Event) error {
+	var texts []string
+	switch event := event.(type) {
+	case chat.Said:
+		return checkText(event.Text)
+	case chat.Edited:
+		return checkText(event.Text)
+	case chat.Command:
+		return checkText(event.Text)
+	case chat.Suggest:
+		return checkText(event.Typed)
+	case chat.Submit:
+		for _, value := range event.Values {
+			texts = append(texts, value)
+		}
+	}
+	return checkText(texts...)
+}
+
+// checkLoad refuses one more run for a person who has too many working.
+func (r *request) checkLoad() error {
+	working, err := r.tx.Working(r.who.ID)
+	if err == nil && working >= runsPerPerson {
+		return collab.Refusal{Reason: tooManyRuns, Name: strconv.Itoa(runsPerPerson)}
+	}
+	return err
+}
