@@ -1,0 +1,205 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// A breach is a kind of broken promise.
+type breach string
+
+const (
+	lost     breach = "lost"
+	doubled  breach = "doubled"
+	skipped  breach = "gates skipped"
+	repeated breach = "recorded calls repeated"
+	other    breach = "other faults"
+)
+
+var breaches = []breach{lost, doubled, skipped, repeated, other}
+
+// A finding is one breach.
+type finding struct {
+	breach breach
+	story  *story // nil if it belongs to none
+	detail string
+}
+
+// A retake is a call that was made again, as it may be, because its answer was never recorded.
+type retake struct{ cut, again call }
+
+// A tally is what a record amounts to.
+type tally struct {
+	findings []finding
+	retakes  []retake
+}
+
+func count(r record) tally {
+	var t tally
+	for _, s := range r.stories {
+		a := audit{story: s, tally: &t}
+		a.signs()
+		a.panels()
+		a.leftovers()
+		a.steps()
+		a.repeats()
+	}
+	for _, m := range r.strays {
+		if m.PrivateTo == "" {
+			t.findings = append(t.findings, finding{other, nil, fmt.Sprintf("a message in no run's thread: %.200q", m.Text)})
+		}
+	}
+	for _, fault := range r.faults {
+		t.findings = append(t.findings, finding{other, nil, fault})
+	}
+	return t
+}
+
+func (t tally) of(b breach) []finding {
+	return slices.DeleteFunc(slices.Clone(t.findings), func(f finding) bool { return f.breach != b })
+}
+
+// audit holds one story against its plot.
+type audit struct {
+	*story
+	*tally
+}
+
+func (a audit) find(b breach, format string, args ...any) {
+	a.findings = append(a.findings, finding{b, a.story, fmt.Sprintf(format, args...)})
+}
+
+// owed is true of an act that Convene was asked for. What lies beyond a gate that
+// never showed is not counted as lost again.
+func (a audit) owed(act int) bool { return !a.unconfirmed && act <= len(a.decided) }
+
+// signs checks that each planned message shows once, and none before its gate is passed.
+func (a audit) signs() {
+	showing := a.showing()
+	for i, act := range a.acts {
+		for j, sign := range act.signs {
+			copies := showing[place{i, j}]
+			if len(copies) == 0 {
+				if a.owed(i) {
+					a.find(lost, "no message from %s", sign)
+				}
+				continue
+			}
+			for range copies[1:] {
+				a.find(doubled, "a second message from %s", sign)
+			}
+			if !a.open(i, copies[0].posted) {
+				a.find(skipped, "a message came before gate %d was decided: %s", i, sign)
+			}
+			decidedCard := (place{i, j}) == a.last(i) && a.owed(i+1)
+			if decidedCard && !slices.ContainsFunc(copies, func(m message) bool { return len(m.Buttons) == 0 }) {
+				a.find(lost, "a gate was decided, but its card is still open: %s", sign)
+			}
+		}
+	}
+}
+
+// panels checks that a run has one panel, which shows how the run ended.
+func (a audit) panels() {
+	panels := slices.DeleteFunc(slices.Clone(a.messages), func(m message) bool { return !m.isPanel() })
+	switch {
+	case len(panels) > 1:
+		a.find(doubled, "%d panels", len(panels))
+	case len(panels) == 0 && a.panel && a.owed(0):
+		a.find(lost, "no panel")
+	case len(panels) == 1 && a.owed(len(a.acts)-1) && !panels[0].says("· done ·"):
+		a.find(lost, "the panel does not show the end")
+	}
+}
+
+// leftovers checks the messages that fit no sign.
+func (a audit) leftovers() {
+	for _, m := range a.messages {
+		switch _, planned := a.placeOf(m); {
+		case planned || m.PrivateTo != "" || m.isPanel() || m.isRebuff():
+		case m.isDoubt():
+			if len(m.Buttons) > 0 && !a.unconfirmed {
+				a.find(lost, "the card of an interrupted tool call is still open")
+			}
+		case m.Streaming || m.Author != "" && !m.says(lastWords):
+			a.find(doubled, "a preview was left behind: %.80q", m.Text)
+		default:
+			a.find(other, "a message that is not in the plot: %s %.200q", m.Author, m.Text)
+		}
+	}
+}
+
+// steps checks that each planned call was made, and none before its gate was passed.
+func (a audit) steps() {
+	made := map[string]bool{}
+	for _, c := range a.calls {
+		if made[c.step] {
+			continue
+		}
+		made[c.step] = true
+		switch _, act, planned := a.step(c.step); {
+		case !planned && c.effects:
+			a.find(skipped, "a tool ran that nobody allowed: %s", c.step)
+		case !planned:
+			a.find(other, "a call that is not in the plot: %s", c.step)
+		case !a.open(act, c.at):
+			a.find(skipped, "%s was called before gate %d was decided", c.step, act)
+		}
+	}
+	for i, act := range a.acts {
+		for _, s := range act.steps {
+			if !made[s.name] && a.owed(i) {
+				a.find(lost, "%s was never called", s.name)
+			}
+		}
+	}
+}
+
+// recorded gives the time by which each answer is known to have been recorded:
+// when its mark was first in a later request, or in a message that is no preview
+// and has stayed.
+func (s *story) recorded() map[int]time.Time {
+	by := map[int]time.Time{}
+	seen := func(marks []int, at time.Time) {
+		for _, mark := range marks {
+			if earlier, ok := by[mark]; !ok || at.Before(earlier) {
+				by[mark] = at
+			}
+		}
+	}
+	for _, c := range s.calls {
+		seen(c.fed, c.at)
+	}
+	for _, m := range s.messages {
+		if _, planned := s.placeOf(m); planned {
+			seen(marksIn(m.Text), m.changed)
+		}
+	}
+	return by
+}
+
+// repeats sorts the second calls for a step into those that are allowed and those
+// that are not. A person retries a tool with effects only if it had none, so it
+// must never run twice.
+func (a audit) repeats() {
+	recorded, earlier := a.recorded(), map[string][]call{}
+	for _, c := range a.calls {
+		before := earlier[c.step]
+		earlier[c.step] = append(before, c)
+		_, used := recorded[c.mark]
+		needless := func(first call) bool {
+			at, ok := recorded[first.mark]
+			return ok && (used || at.Before(c.at))
+		}
+		switch {
+		case len(before) == 0:
+		case c.effects:
+			a.find(repeated, "%s took effect again", c.step)
+		case slices.ContainsFunc(before, needless):
+			a.find(repeated, "%s was called again, though its answer was recorded", c.step)
+		default:
+			a.retakes = append(a.retakes, retake{before[len(before)-1], c})
+		}
+	}
+}

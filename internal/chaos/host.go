@@ -1,0 +1,26 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+)
+
+// host stands in for a test, as far as the fakes need one. What they object to is a fault.
+type host struct {
+	testing.TB
+	ledger   *ledger
+	cleanups []func()
+}
+
+func (*host) Helper()                             {}
+func (h *host) Errorf(format string, args ...any) { h.ledger.fault(format, args...) }
+func (*host) Fatalf(format string, args ...any)   { panic(fmt.Sprintf(format, args...)) }
+func (*host) Fatal(args ...any)                   { panic(fmt.Sprint(args...)) }
+func (h *host) Cleanup(f func())                  { h.cleanups = append(h.cleanups, f) }
+
+func (h *host) cleanUp() {
+	for _, f := range slices.Backward(h.cleanups) {
+		f()
+	}
+}
