@@ -76,12 +76,12 @@ func (r *request) beneath() (persistence.Thread, error) {
 	if r.message == nil || r.Place.Thread != "" || r.Direct {
 		return r.here()
 	}
-	return r.newThread(r.message.Text)
+	return r.newThread(r.message.Text, false)
 }
 
 // newThread is headed by the person's message, or else by Convene's first.
-func (r *request) newThread(title string) (persistence.Thread, error) {
-	thread := persistence.Thread{Room: r.room, Direct: r.Direct, Name: view.Title(title), Headless: true, Joined: true, SyncedAt: time.Now()}
+func (r *request) newThread(title string, shared bool) (persistence.Thread, error) {
+	thread := persistence.Thread{Room: r.room, Direct: r.Direct, Name: view.Title(title), Headless: true, Joined: true, Shared: shared, SyncedAt: time.Now()}
 	if r.message != nil {
 		thread.Head, thread.Headless = string(r.message.ID), false
 	}
@@ -94,7 +94,7 @@ func (r *request) launch(title string, flow collab.Flow) error {
 	ownThread := !r.Direct || view.HasPanel(run) && r.platform.Traits().DMThreads
 	open := r.here
 	if r.Place.Thread == "" && ownThread {
-		open = func() (persistence.Thread, error) { return r.newThread(title) }
+		open = func() (persistence.Thread, error) { return r.newThread(title, view.HasPanel(run)) }
 	}
 	thread, err := open()
 	if err == nil && !thread.Joined {
@@ -110,7 +110,7 @@ func (r *request) launch(title string, flow collab.Flow) error {
 	if err != nil {
 		return err
 	}
-	if run.Thread = thread.ID; r.message != nil {
+	if run.Thread = thread.ID; r.message != nil && len(r.message.Attachments) > 0 {
 		run.Asked = string(r.message.ID)
 	}
 	if err := r.runner.Start(r.tx, run); err != nil {

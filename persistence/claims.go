@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"gorm.io/gorm"
-
 	"github.com/convene/convene/collab"
 )
 
@@ -64,7 +62,7 @@ func (tx *Tx) StartTurn(run *collab.Run, turn collab.TurnRef) error {
 func (tx *Tx) CancelTurn(run collab.RunID, turn collab.TurnRef) error {
 	key := Work{Run: run, Turn: turn}.key()
 	tx.AfterCommit(func() { tx.store.crew.interrupt(key) })
-	return tx.db.Exec("UPDATE claims SET cancelled = ? WHERE key = ?", true, key).Error
+	return tx.run("UPDATE claims SET cancelled = ? WHERE key = ?", true, key)
 }
 
 func (tx *Tx) claimLane(thread collab.ThreadID) error {
@@ -87,51 +85,59 @@ func (tx *Tx) claim(work Work) error {
 	if err != nil {
 		return err
 	}
-	const upsert = `INSERT INTO claims (key, owner, queued, cancelled, work, note) VALUES (?, ?, ?, ?, ?, '')
-		ON CONFLICT (key) DO UPDATE SET work = excluded.work, nudged = (claims.owner <> excluded.owner) RETURNING owner, queued`
-	var row claimRow
-	if err := tx.db.Raw(upsert, work.key(), tx.store.id, false, false, string(body)).Scan(&row).Error; err != nil {
-		return err
-	}
-	if row.Owner == tx.store.id && !row.Queued {
+	mine, err := tx.stake(work.key(), string(body))
+	if mine {
 		claim := Claim{Work: work, since: time.Now()}
 		tx.AfterCommit(func() { tx.store.start(claim) })
 	}
-	return nil
+	return err
+}
+
+func (tx *Tx) stake(key, work string) (mine bool, err error) {
+	const insert = "INSERT INTO claims (key, owner, queued, cancelled, work, note) VALUES (?, ?, FALSE, FALSE, ?, '') ON CONFLICT (key) DO "
+	// Most claims are new, and RETURNING would cost SQLite a temporary table.
+	if !tx.store.shared {
+		if added, err := tx.exec(insert+"NOTHING", key, tx.store.id, work); added == 1 || err != nil {
+			return added == 1, err
+		}
+	}
+	const upsert = insert + "UPDATE SET nudged = (claims.owner <> excluded.owner) RETURNING owner = ? AND NOT queued"
+	err = tx.row(upsert, key, tx.store.id, work, tx.store.id).Scan(&mine)
+	return mine, err
 }
 
 // ours picks a claim by its key and owner. A queued one is only in their keeping.
 const ours = "key = ? AND owner = ? AND NOT queued"
 
-func (s *Store) ownClaim(db *gorm.DB, work Work) (claimRow, error) {
-	var rows []claimRow
-	err := db.Where(ours, work.key(), s.id).Find(&rows).Error
-	if err == nil && len(rows) == 0 {
+// noteOf fails with [ErrClaimLost] unless this process owns the work.
+func (r Reader) noteOf(work Work, lock string) (note []byte, err error) {
+	err = r.row("SELECT note FROM claims WHERE "+ours+lock, work.key(), r.store.id).Scan(&note)
+	if errors.Is(err, ErrNotFound) {
 		err = ErrClaimLost
 	}
-	return one(rows, err)
+	return note, err
 }
 
 // Hold fails with [ErrClaimLost] unless this process still owns the work, and
 // keeps it from being taken over before the commit.
 func (tx *Tx) Hold(claim Claim) error {
-	_, err := tx.store.ownClaim(tx.locking(), claim.Work)
+	_, err := tx.noteOf(claim.Work, forUpdate)
 	return err
 }
 
 // Annotate keeps a note with a claim, for whoever resumes it.
 func (tx *Tx) Annotate(claim Claim, note json.RawMessage) error {
-	return owned(tx.db.Exec("UPDATE claims SET note = ? WHERE "+ours, string(note), claim.key(), tx.store.id))
+	return owned(tx.exec("UPDATE claims SET note = ? WHERE "+ours, string(note), claim.key(), tx.store.id))
 }
 
 // Release ends a piece of work. It fails as [Tx.Hold] does.
 func (tx *Tx) Release(claim Claim) error {
-	return owned(tx.db.Exec("DELETE FROM claims WHERE "+ours, claim.key(), tx.store.id))
+	return owned(tx.exec("DELETE FROM claims WHERE "+ours, claim.key(), tx.store.id))
 }
 
-func owned(result *gorm.DB) error {
-	if result.Error == nil && result.RowsAffected == 0 {
+func owned(changed int64, err error) error {
+	if err == nil && changed == 0 {
 		return ErrClaimLost
 	}
-	return result.Error
+	return err
 }

@@ -14,15 +14,15 @@ import (
 
 // Records is a run's content, as [collab.Records]. Check Err after using it.
 type Records struct {
-	db     *gorm.DB
-	boards *boardCache
-	run    collab.RunID
-	err    error
+	db   *gorm.DB
+	from Reader
+	run  collab.RunID
+	err  error
 }
 
 // Records returns a reader of one run's content.
 func (r Reader) Records(run collab.RunID) *Records {
-	return &Records{db: r.db, boards: r.boards, run: run}
+	return &Records{db: r.db, from: r, run: run}
 }
 
 // Err reports every read that failed.
@@ -41,7 +41,7 @@ func (r *Records) entries(query *gorm.DB) []board.Entry {
 }
 
 // Board implements [collab.Records].
-func (r *Records) Board() board.Board { return r.boards.read(r) }
+func (r *Records) Board() board.Board { return r.from.store.boards.read(r) }
 
 // BoardAt implements [collab.Records].
 func (r *Records) BoardAt(rev int) board.Board {
@@ -67,7 +67,7 @@ func (r *Records) Plans(b board.Board) board.Board {
 
 // Output implements [collab.Records].
 func (r *Records) Output(id collab.OutputID) collab.Output {
-	output, err := one(decodeAll[collab.Output](r.db.Table("outputs").Where("run_id = ? AND number = ?", r.run, id)))
+	output, err := decoded[collab.Output](r.from.row("SELECT body FROM outputs WHERE run_id = ? AND number = ?", r.run, id))
 	r.fail("an output", err)
 	return output
 }
@@ -79,11 +79,11 @@ func (tx *Tx) AddVersion(run collab.RunID, entry board.Entry) error {
 		return err
 	}
 	const retire = "UPDATE board_versions SET latest = ? WHERE run_id = ? AND latest = ? AND entry = ?"
-	if err := tx.db.Exec(retire, false, run, true, entry.ID).Error; err != nil {
+	if err := tx.run(retire, false, run, true, entry.ID); err != nil {
 		return err
 	}
 	const insert = "INSERT INTO board_versions (run_id, rev, entry, latest, body) VALUES (?, ?, ?, ?, ?)"
-	return tx.db.Exec(insert, run, entry.Rev, entry.ID, true, string(body)).Error
+	return tx.run(insert, run, entry.Rev, entry.ID, true, string(body))
 }
 
 // AddOutput saves an output.
@@ -92,7 +92,7 @@ func (tx *Tx) AddOutput(run collab.RunID, output collab.Output) error {
 	if err != nil {
 		return err
 	}
-	return tx.db.Exec("INSERT INTO outputs (run_id, number, body) VALUES (?, ?, ?)", run, output.ID, string(body)).Error
+	return tx.run("INSERT INTO outputs (run_id, number, body) VALUES (?, ?, ?)", run, output.ID, string(body))
 }
 
 // AddAudit appends to a run's audit trail.
@@ -102,7 +102,7 @@ func (tx *Tx) AddAudit(run collab.RunID, entry collab.Audited) error {
 		return err
 	}
 	const insert = "INSERT INTO audit_entries (run_id, body, revision) VALUES (?, ?, coalesce((SELECT revision FROM runs WHERE id = ?), 1))"
-	return tx.db.Exec(insert, run, string(body), run).Error
+	return tx.run(insert, run, string(body), run)
 }
 
 // Audit returns a run's audit trail, oldest first.
@@ -125,7 +125,7 @@ func (r Reader) JournalledTurns(run collab.RunID) ([]int, error) {
 
 // AddJournalStep appends to a turn's journal. Steps are numbered from zero.
 func (tx *Tx) AddJournalStep(run collab.RunID, turn, step int, body json.RawMessage) error {
-	return tx.db.Exec("INSERT INTO journal_steps (run_id, turn, step, body) VALUES (?, ?, ?, ?)", run, turn, step, storable(string(body))).Error
+	return tx.run("INSERT INTO journal_steps (run_id, turn, step, body) VALUES (?, ?, ?, ?)", run, turn, step, storable(string(body)))
 }
 
 // Journal returns the steps of a turn in order.

@@ -238,11 +238,9 @@ func (s *Store) attempt(ctx context.Context, claim Claim, fresh bool) (err error
 	defer contain(&err)
 	if !fresh {
 		claim.since = time.Now()
-		row, err := s.ownClaim(s.Read(ctx).db, claim.Work)
-		if err != nil {
+		if claim.Note, err = s.Read(ctx).noteOf(claim.Work, ""); err != nil {
 			return err
 		}
-		claim.Note = []byte(row.Note)
 	}
 	if claim.Run == "" {
 		return s.crew.workers.Send(ctx, claim)

@@ -125,16 +125,20 @@ func (g *group) commit(members []*member) error {
 		if len(members) == 1 {
 			return members[0].change(db)
 		}
+		run := func(statement string) error {
+			_, err := db.Statement.ConnPool.ExecContext(db.Statement.Context, statement)
+			return err
+		}
 		for _, m := range members {
-			if err := db.Exec("SAVEPOINT member").Error; err != nil {
+			if err := run("SAVEPOINT member"); err != nil {
 				return err
 			}
 			if m.err = m.change(db); m.err != nil {
-				if err := db.Exec("ROLLBACK TO member").Error; err != nil {
+				if err := run("ROLLBACK TO member"); err != nil {
 					return err
 				}
 			}
-			if err := db.Exec("RELEASE member").Error; err != nil {
+			if err := run("RELEASE member"); err != nil {
 				return err
 			}
 		}

@@ -63,10 +63,10 @@ func (s *Store) newJobClient() (*river.Client[*sql.Tx], error) {
 // tidy forgets old dedupe keys, and processes that died long ago.
 func (s *Store) tidy(ctx context.Context, now time.Time) error {
 	return s.RecordLater(ctx, func(tx *Tx) error {
-		if err := tx.db.Exec("DELETE FROM seen_keys WHERE expires_at < ?", now.UnixNano()).Error; err != nil {
+		if err := tx.run("DELETE FROM seen_keys WHERE expires_at < ?", now.UnixNano()); err != nil {
 			return err
 		}
-		return tx.db.Exec("DELETE FROM processes WHERE seen_at < ?", now.Add(-24*time.Hour).UnixNano()).Error
+		return tx.run("DELETE FROM processes WHERE seen_at < ?", now.Add(-24*time.Hour).UnixNano())
 	})
 }
 

@@ -81,6 +81,6 @@ func (s *Store) Owns(ctx context.Context, claim Claim) error {
 			return err
 		}
 	}
-	_, err := s.ownClaim(s.Read(ctx).db, claim.Work)
+	_, err := s.Read(ctx).noteOf(claim.Work, "")
 	return err
 }

@@ -4,9 +4,6 @@ import (
 	"encoding/json"
 	"time"
 
-	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
-
 	"github.com/convene/convene/collab"
 )
 
@@ -41,46 +38,27 @@ type Attachment struct {
 	Ref       string `json:"ref"`
 }
 
-type lineRow struct {
-	ID        int64
-	ThreadID  collab.ThreadID
-	Room      string
-	MessageID *string
-	ItemID    *int64
-	Speaker   Speaker
-	UserID    collab.UserID
-	At        int64
-	Body      string
-}
+const linesWhere = "SELECT id, coalesce(message_id, ''), speaker, user_id, at, body FROM lines WHERE "
 
-func (lineRow) TableName() string { return "lines" }
-
-func findLines(query *gorm.DB) ([]Line, error) {
-	var rows []lineRow
-	if err := query.Order("at, id").Find(&rows).Error; err != nil {
-		return nil, err
+func scanLine(row scanner) (line Line, err error) {
+	var at int64
+	var body []byte
+	if err := row.Scan(&line.ID, &line.Message, &line.Speaker, &line.User, &at, &body); err != nil {
+		return line, err
 	}
-	lines := make([]Line, len(rows))
-	for i, row := range rows {
-		lines[i] = Line{ID: row.ID, Speaker: row.Speaker, User: row.UserID, At: time.Unix(0, row.At)}
-		if row.MessageID != nil {
-			lines[i].Message = *row.MessageID
-		}
-		if err := json.Unmarshal([]byte(row.Body), &lines[i]); err != nil {
-			return nil, err
-		}
-	}
-	return lines, nil
+	line.At = time.Unix(0, at)
+	err = json.Unmarshal(body, &line)
+	return line, err
 }
 
 // Lines returns a thread's messages in order.
 func (r Reader) Lines(thread collab.ThreadID) ([]Line, error) {
-	return findLines(r.db.Where("thread_id = ?", thread))
+	return rows(r, scanLine, linesWhere+"thread_id = ? ORDER BY at, id", thread)
 }
 
 // Line finds a message that Convene keeps.
 func (r Reader) Line(room collab.Room, message string) (Line, error) {
-	return one(findLines(r.db.Where("room = ? AND message_id = ?", roomKey(room), message)))
+	return scanLine(r.row(linesWhere+"room = ? AND message_id = ? ORDER BY at, id", roomKey(room), message))
 }
 
 // OthersSpoke reports whether a thread has lines by anyone but one person, one
@@ -98,10 +76,8 @@ func (tx *Tx) AddLine(thread Thread, line Line) error {
 	if err != nil {
 		return err
 	}
-	return tx.db.Clauses(clause.OnConflict{DoNothing: true}).Create(&lineRow{
-		ThreadID: thread.ID, Room: roomKey(thread.Room), MessageID: &line.Message,
-		Speaker: line.Speaker, UserID: line.User, At: line.At.UnixNano(), Body: string(body),
-	}).Error
+	const insert = "INSERT INTO lines (thread_id, room, message_id, speaker, user_id, at, body) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+	return tx.run(insert, thread.ID, roomKey(thread.Room), line.Message, line.Speaker, line.User, line.At.UnixNano(), string(body))
 }
 
 // AddAnswer keeps an agent's answer, which an outbox item will post. It goes
@@ -113,12 +89,12 @@ func (tx *Tx) AddAnswer(run *collab.Run, item ItemID, agent, text string) error 
 	}
 	const insert = `INSERT INTO lines (thread_id, room, item_id, speaker, user_id, at, body)
 		VALUES (?, ?, ?, ?, ?, (SELECT coalesce(max(at), 0) + 1 FROM lines WHERE thread_id = ?), ?)`
-	return tx.db.Exec(insert, run.Thread, roomKey(run.Room), item, ByAgent, agent, run.Thread, string(body)).Error
+	return tx.run(insert, run.Thread, roomKey(run.Room), item, ByAgent, agent, run.Thread, string(body))
 }
 
 // LinkAnswer notes which message an answer became.
 func (tx *Tx) LinkAnswer(item ItemID, message string) error {
-	return tx.db.Exec("UPDATE lines SET message_id = ? WHERE item_id = ?", message, item).Error
+	return tx.run("UPDATE lines SET message_id = ? WHERE item_id = ?", message, item)
 }
 
 // EditLine replaces the words of a kept message.
@@ -127,13 +103,13 @@ func (tx *Tx) EditLine(room collab.Room, line Line) error {
 	if err != nil {
 		return err
 	}
-	return tx.db.Exec("UPDATE lines SET body = ? WHERE room = ? AND message_id = ?", string(body), roomKey(room), line.Message).Error
+	return tx.run("UPDATE lines SET body = ? WHERE room = ? AND message_id = ?", string(body), roomKey(room), line.Message)
 }
 
 // DeleteLine forgets a message, and what was read from its attachments.
 func (tx *Tx) DeleteLine(room collab.Room, message string) error {
-	if err := tx.db.Exec("DELETE FROM readings WHERE room = ? AND message_id = ?", roomKey(room), message).Error; err != nil {
+	if err := tx.run("DELETE FROM readings WHERE room = ? AND message_id = ?", roomKey(room), message); err != nil {
 		return err
 	}
-	return tx.db.Exec("DELETE FROM lines WHERE room = ? AND message_id = ?", roomKey(room), message).Error
+	return tx.run("DELETE FROM lines WHERE room = ? AND message_id = ?", roomKey(room), message)
 }

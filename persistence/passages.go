@@ -3,6 +3,7 @@ package persistence
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gorm.io/gorm"
@@ -39,19 +40,18 @@ type passageRow struct {
 
 func (passageRow) TableName() string { return "passages" }
 
+const passageColumns = "passages.id, name, digest, body"
+
+func scanPassage(row scanner) (p Passage, err error) {
+	var body string
+	if err = row.Scan(&p.ID, &p.Name, &p.Digest, &body); err == nil {
+		err = json.Unmarshal([]byte(body), &p.Text)
+	}
+	return p, err
+}
+
 func findPassages(query *gorm.DB) ([]Passage, error) {
-	var rows []passageRow
-	if err := query.Select("passages.id, name, digest, body").Find(&rows).Error; err != nil {
-		return nil, err
-	}
-	passages := make([]Passage, len(rows))
-	for i, row := range rows {
-		passages[i] = Passage{ID: row.ID, Name: row.Name, Digest: row.Digest}
-		if err := json.Unmarshal([]byte(row.Body), &passages[i].Text); err != nil {
-			return nil, err
-		}
-	}
-	return passages, nil
+	return gather(scanPassage)(query.Table("passages").Select(passageColumns).Rows())
 }
 
 // Shelve adds passages.
@@ -81,7 +81,8 @@ func (tx *Tx) Unshelve(shelf Shelf, like Passage) (bool, error) {
 
 // Newest returns a shelf's latest passages, newest first.
 func (r Reader) Newest(shelf Shelf, limit int) ([]Passage, error) {
-	return findPassages(r.db.Where("shelf = ?", shelf).Order("id DESC").Limit(limit))
+	// A bound limit would have SQLite plan the query anew each time.
+	return rows(r, scanPassage, "SELECT "+passageColumns+" FROM passages WHERE shelf = ? ORDER BY id DESC LIMIT "+strconv.Itoa(limit), shelf)
 }
 
 // Catalogue maps the name of each file on a shelf to its digest.

@@ -24,14 +24,11 @@ func (reach *Reach) narrow(query *gorm.DB) *gorm.DB {
 
 // RunIn reads a run if it is in reach, with its revision: how often it has been saved.
 func (r Reader) RunIn(reach *Reach, id collab.RunID) (*collab.Run, int, error) {
-	var rows []runRow
-	err := reach.narrow(r.db.Where("id = ?", storable(string(id)))).Find(&rows).Error
-	row, err := one(rows, err)
-	if err != nil {
-		return nil, 0, err
-	}
-	run, err := row.decode()
-	return run, row.Revision, err
+	var revision int
+	read := func(row scanner) (*collab.Run, error) { return scanRunAnd(row, &revision) }
+	query := reach.narrow(r.db.Table("runs").Where("id = ?", storable(string(id))))
+	run, err := one(gather(read)(query.Select(runColumns + ", revision").Rows()))
+	return run, revision, err
 }
 
 // Pulse differs from an earlier one if a run has started or changed since.

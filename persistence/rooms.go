@@ -16,7 +16,7 @@ type RoomSettings struct {
 
 // Settings reads a room's settings.
 func (r Reader) Settings(room collab.Room) (RoomSettings, error) {
-	settings, err := one(decodeAll[RoomSettings](r.db.Table("rooms").Where("room = ?", roomKey(room))))
+	settings, err := decoded[RoomSettings](r.row("SELECT body FROM rooms WHERE room = ?", roomKey(room)))
 	if errors.Is(err, ErrNotFound) {
 		return settings, nil
 	}
@@ -30,7 +30,7 @@ func (tx *Tx) SaveSettings(room collab.Room, settings RoomSettings) error {
 		return err
 	}
 	const upsert = "INSERT INTO rooms (room, body) VALUES (?, ?) ON CONFLICT (room) DO UPDATE SET body = excluded.body"
-	return tx.db.Exec(upsert, roomKey(room), string(body)).Error
+	return tx.run(upsert, roomKey(room), string(body))
 }
 
 type groupRow struct{ ID, Workspace, Agent string }

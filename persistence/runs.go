@@ -49,7 +49,6 @@ type runRow struct {
 	Status    collab.Status
 	Words     string
 	Confidant collab.UserID
-	Revision  int `gorm:"->"`
 }
 
 func (runRow) TableName() string { return "runs" }
@@ -68,39 +67,36 @@ func encodeRun(run *collab.Run) (runRow, error) {
 	}, err
 }
 
-func (row runRow) decode() (*collab.Run, error) {
-	flow, known := blankFlow(row.Kind)
+const runColumns = "id, kind, format, state, flow"
+
+func scanRun(from scanner) (*collab.Run, error) { return scanRunAnd(from) }
+
+func scanRunAnd(from scanner, more ...any) (*collab.Run, error) {
+	var row runRow
+	var state, flow []byte
+	if err := from.Scan(append([]any{&row.ID, &row.Kind, &row.Format, &state, &flow}, more...)...); err != nil {
+		return nil, err
+	}
+	blank, known := blankFlow(row.Kind)
 	if !known || row.Format > stateFormat {
 		return nil, fmt.Errorf("run %s was saved by a newer Convene; upgrade this one", row.ID)
 	}
-	run := &collab.Run{Flow: flow}
-	if err := json.Unmarshal([]byte(row.State), run); err != nil {
-		return nil, fmt.Errorf("decoding run %s: %w", row.ID, err)
-	}
-	if err := json.Unmarshal([]byte(row.Flow), flow); err != nil {
+	run := &collab.Run{Flow: blank}
+	if err := errors.Join(json.Unmarshal(state, run), json.Unmarshal(flow, blank)); err != nil {
 		return nil, fmt.Errorf("decoding run %s: %w", row.ID, err)
 	}
 	return run, nil
 }
 
 func findRuns(query *gorm.DB) ([]*collab.Run, error) {
-	var rows []runRow
-	if err := query.Find(&rows).Error; err != nil {
-		return nil, err
-	}
-	runs := make([]*collab.Run, len(rows))
-	for i, row := range rows {
-		var err error
-		if runs[i], err = row.decode(); err != nil {
-			return nil, err
-		}
-	}
-	return runs, nil
+	return gather(scanRun)(query.Table("runs").Select(runColumns).Rows())
 }
+
+const runByID = "SELECT " + runColumns + " FROM runs WHERE id = ?"
 
 // Run reads one run.
 func (r Reader) Run(id collab.RunID) (*collab.Run, error) {
-	return one(findRuns(r.db.Where("id = ?", storable(string(id)))))
+	return scanRun(r.row(runByID, storable(string(id))))
 }
 
 // RunQuery picks runs. Each field that is set narrows it.
@@ -159,7 +155,7 @@ func (r Reader) Runs(q RunQuery) ([]*collab.Run, error) {
 
 // LockRun reads a run, and keeps others from changing it until the commit.
 func (tx *Tx) LockRun(id collab.RunID) (*collab.Run, error) {
-	return one(findRuns(tx.locking().Where("id = ?", storable(string(id)))))
+	return scanRun(tx.row(runByID+forUpdate, storable(string(id))))
 }
 
 // locking has no effect on SQLite, where a transaction holds the whole database.
@@ -180,7 +176,10 @@ func (tx *Tx) AddRun(run *collab.Run) error {
 	if thread.Direct {
 		row.Confidant = run.Owner.ID
 	}
-	return tx.db.Create(&row).Error
+	const insert = `INSERT INTO runs (id, kind, room, channel, thread_id, listed, active, waiting, status, words, confidant, started_at, format, state, flow)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+	return tx.run(insert, row.ID, row.Kind, row.Room, row.Channel, row.ThreadID, row.Listed, row.Active, row.Waiting,
+		row.Status, row.Words, row.Confidant, row.StartedAt, row.Format, row.State, row.Flow)
 }
 
 // SaveRun saves a run that [Tx.LockRun] read.
@@ -190,16 +189,16 @@ func (tx *Tx) SaveRun(run *collab.Run) error {
 		return err
 	}
 	const save = "UPDATE runs SET active = ?, waiting = ?, status = ?, format = ?, state = ?, flow = ?, revision = revision + 1 WHERE id = ?"
-	return tx.db.Exec(save, row.Active, row.Waiting, row.Status, row.Format, row.State, row.Flow, row.ID).Error
+	return tx.run(save, row.Active, row.Waiting, row.Status, row.Format, row.State, row.Flow, row.ID)
 }
 
 // SetWaits records the people for whom a run may be waiting.
 func (tx *Tx) SetWaits(run collab.RunID, users []collab.UserID) error {
-	if err := tx.db.Exec("DELETE FROM waits WHERE run_id = ?", run).Error; err != nil {
+	if err := tx.run("DELETE FROM waits WHERE run_id = ?", run); err != nil {
 		return err
 	}
 	for _, user := range users {
-		if err := tx.db.Exec("INSERT INTO waits (run_id, user_id) VALUES (?, ?) ON CONFLICT DO NOTHING", run, user).Error; err != nil {
+		if err := tx.run("INSERT INTO waits (run_id, user_id) VALUES (?, ?) ON CONFLICT DO NOTHING", run, user); err != nil {
 			return err
 		}
 	}

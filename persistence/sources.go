@@ -16,13 +16,17 @@ func (tx *Tx) AddSource(run collab.RunID, source collab.Source) error {
 	}
 	const upsert = `INSERT INTO sources (run_id, subject, url, contact) VALUES (?, ?, ?, ?)
 		ON CONFLICT (run_id, subject, url) DO UPDATE SET contact = excluded.contact WHERE excluded.contact > sources.contact`
-	return tx.db.Exec(upsert, run, storable(source.Subject), storable(source.URL), source.Contact).Error
+	return tx.run(upsert, run, storable(source.Subject), storable(source.URL), source.Contact)
 }
 
 // Sources lists the pages that tools returned to the run.
 func (r *Records) Sources() []collab.Source {
-	var sources []collab.Source
-	r.fail("the sources", r.db.Raw("SELECT subject, url, contact FROM sources WHERE run_id = ? ORDER BY subject, url", r.run).Scan(&sources).Error)
+	read := func(row scanner) (s collab.Source, err error) {
+		err = row.Scan(&s.Subject, &s.URL, &s.Contact)
+		return s, err
+	}
+	sources, err := rows(r.from, read, "SELECT subject, url, contact FROM sources WHERE run_id = ? ORDER BY subject, url", r.run)
+	r.fail("the sources", err)
 	return sources
 }
 
@@ -47,5 +51,5 @@ func (tx *Tx) AddReading(room collab.Room, message, key string, reading Reading)
 		return err
 	}
 	const insert = "INSERT INTO readings (room, message_id, name, body) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
-	return tx.db.Exec(insert, roomKey(room), message, storable(key), string(body)).Error
+	return tx.run(insert, roomKey(room), message, storable(key), string(body))
 }

@@ -2,7 +2,6 @@ package persistence
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"time"
 
@@ -53,8 +52,8 @@ type Balance struct {
 
 // Balance reads an account.
 func (r Reader) Balance(account Account) (b Balance, err error) {
-	row := r.db.Raw("SELECT tokens, cost, estimated, raised_to FROM accounts WHERE name = ?", account).Row()
-	if err = row.Scan(&b.Tokens, &b.Cost, &b.Estimated, &b.RaisedTo); errors.Is(err, sql.ErrNoRows) {
+	row := r.row("SELECT tokens, cost, estimated, raised_to FROM accounts WHERE name = ?", account)
+	if err = row.Scan(&b.Tokens, &b.Cost, &b.Estimated, &b.RaisedTo); errors.Is(err, ErrNotFound) {
 		err = nil
 	}
 	return b, err
@@ -71,23 +70,22 @@ func (s *Store) Declare(ctx context.Context, claim Claim, tokens int) (elsewhere
 	if !s.shared {
 		return elsewhere, nil
 	}
-	db := s.writer.WithContext(ctx)
-	if err := owned(db.Exec("UPDATE claims SET reserved = ? WHERE "+ours, tokens, claim.key(), s.id)); err != nil || tokens == 0 {
+	r := s.Read(ctx) // which can write, on PostgreSQL
+	if err := owned(r.exec("UPDATE claims SET reserved = ? WHERE "+ours, tokens, claim.key(), s.id)); err != nil || tokens == 0 {
 		return elsewhere, err
 	}
 	const sums = `SELECT coalesce(sum(reserved) FILTER (WHERE key SIMILAR TO ?), 0), coalesce(sum(reserved), 0)
 		FROM claims WHERE reserved > 0 AND owner <> ?`
-	err = db.Raw(sums, "turn "+claim.Run.Root()+"[ -]%", s.id).Row().Scan(&elsewhere.Run, &elsewhere.All)
+	err = r.row(sums, "turn "+claim.Run.Root()+"[ -]%", s.id).Scan(&elsewhere.Run, &elsewhere.All)
 	return elsewhere, err
 }
 
 // AddCalls records calls, and charges them to their run and day.
 func (tx *Tx) AddCalls(run *collab.Run, calls []Call) error {
 	for _, c := range calls {
-		err := tx.db.Create(&callRow{
-			RunID: run.ID, Room: roomKey(run.Room), Agent: c.Agent, Model: c.Model, Day: dayOf(c.At), At: c.At.UnixNano(),
-			Input: c.Input, Cached: c.Cached, Output: c.Output, Cost: c.Cost, Estimated: c.Estimated,
-		}).Error
+		const insert = `INSERT INTO calls (run_id, room, agent, model, day, at, input, cached, output, cost, estimated)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+		err := tx.run(insert, run.ID, roomKey(run.Room), c.Agent, c.Model, dayOf(c.At), c.At.UnixNano(), c.Input, c.Cached, c.Output, c.Cost, c.Estimated)
 		if err != nil {
 			return err
 		}
@@ -95,7 +93,7 @@ func (tx *Tx) AddCalls(run *collab.Run, calls []Call) error {
 			ON CONFLICT (name) DO UPDATE SET tokens = accounts.tokens + excluded.tokens, cost = accounts.cost + excluded.cost,
 			estimated = accounts.estimated OR excluded.estimated`
 		tokens := c.Input + c.Output
-		if err := tx.db.Exec(charge, RunAccount(run.ID), tokens, c.Cost, c.Estimated, DayAccount(c.At), tokens, c.Cost, c.Estimated).Error; err != nil {
+		if err := tx.run(charge, RunAccount(run.ID), tokens, c.Cost, c.Estimated, DayAccount(c.At), tokens, c.Cost, c.Estimated); err != nil {
 			return err
 		}
 	}
@@ -104,7 +102,7 @@ func (tx *Tx) AddCalls(run *collab.Run, calls []Call) error {
 
 // Raise lets an account spend some tokens more than it has so far.
 func (tx *Tx) Raise(account Account, tokens int) error {
-	return tx.db.Exec("UPDATE accounts SET raised_to = tokens + ? WHERE name = ?", tokens, account).Error
+	return tx.run("UPDATE accounts SET raised_to = tokens + ? WHERE name = ?", tokens, account)
 }
 
 // Calls returns a run's calls in order.
@@ -150,7 +148,7 @@ func (r Reader) Usage(reach *Reach, facet Facet, since time.Time) ([]Usage, erro
 
 // Spent is what the run has spent, with its parent and children.
 func (r *Records) Spent() collab.Spending {
-	balance, err := Reader{db: r.db}.Balance(RunAccount(r.run))
+	balance, err := r.from.Balance(RunAccount(r.run))
 	r.fail("the spending", err)
 	return balance.Spending
 }

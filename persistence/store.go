@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -32,10 +33,11 @@ type Store struct {
 	jobs *river.Client[*sql.Tx]
 	crew crew
 
-	boards  boardCache
-	sending sync.Map // threads whose claim is known to be held; see Tx.NextDue
-	lease   lease
-	outages rate.Sometimes // so that the log is not flooded
+	boards     boardCache
+	sending    sync.Map // threads whose claim is known to be held; see Tx.NextDue
+	statements atomic.Int64
+	lease      lease
+	outages    rate.Sometimes // so that the log is not flooded
 }
 
 // Open opens a SQLite file or a postgres:// address, and migrates it.
@@ -69,17 +71,17 @@ func (s *Store) Ping(ctx context.Context) error {
 
 // Reader reads the store, inside a transaction or outside of one.
 type Reader struct {
-	db     *gorm.DB
-	boards *boardCache
+	db    *gorm.DB
+	store *Store
 }
 
 // Read returns a reader that does not wait for writers.
 func (s *Store) Read(ctx context.Context) Reader {
 	// A read of SQLite takes less time than arranging to cancel it.
 	if !s.shared && ctx.Err() == nil {
-		return Reader{s.readers, &s.boards}
+		return Reader{s.readers, s}
 	}
-	return Reader{s.readers.WithContext(ctx), &s.boards}
+	return Reader{s.readers.WithContext(ctx), s}
 }
 
 // First records a key, and reports whether it was new. The key is remembered
@@ -92,8 +94,8 @@ func (tx *Tx) First(key string) (bool, error) {
 func (tx *Tx) FirstEver(key string) (bool, error) { return tx.remember(key, 1<<63-1) }
 
 func (tx *Tx) remember(key string, until int64) (bool, error) {
-	result := tx.db.Exec("INSERT INTO seen_keys (key, expires_at) VALUES (?, ?) ON CONFLICT DO NOTHING", storable(key), until)
-	return result.RowsAffected == 1, result.Error
+	added, err := tx.exec("INSERT INTO seen_keys (key, expires_at) VALUES (?, ?) ON CONFLICT DO NOTHING", storable(key), until)
+	return added == 1, err
 }
 
 // storable makes text fit for a column, since PostgreSQL refuses a NUL or broken UTF-8.

@@ -2,13 +2,13 @@ package persistence
 
 import (
 	"crypto/rand"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"strings"
 	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/convene/convene/collab"
 )
@@ -44,76 +44,71 @@ func PlatformOf(thread collab.ThreadID) string {
 	return platform
 }
 
-type threadRow struct {
-	ID       collab.ThreadID
-	Room     string
-	Head     *string
-	OpenedAt int64
-	Body     string
-}
+const threadColumns = "id, head, body"
 
-func (threadRow) TableName() string { return "threads" }
+func scanThread(row scanner) (thread Thread, err error) {
+	var head sql.NullString
+	var body []byte
+	if err := row.Scan(&thread.ID, &head, &body); err != nil {
+		return thread, err
+	}
+	thread.Head, thread.Headless = head.String, !head.Valid
+	err = json.Unmarshal(body, &thread)
+	return thread, err
+}
 
 func findThread(query *gorm.DB) (Thread, error) {
-	var rows []threadRow
-	err := query.Order("opened_at").Limit(1).Find(&rows).Error
-	row, err := one(rows, err)
-	if err != nil {
-		return Thread{}, err
-	}
-	thread := Thread{ID: row.ID, Headless: row.Head == nil}
-	if row.Head != nil {
-		thread.Head = *row.Head
-	}
-	return thread, json.Unmarshal([]byte(row.Body), &thread)
+	return one(gather(scanThread)(query.Table("threads").Select(threadColumns).Order("opened_at").Limit(1).Rows()))
 }
 
+const threadByID = "SELECT " + threadColumns + " FROM threads WHERE id = ?"
+
 // Thread reads a thread.
-func (r Reader) Thread(id collab.ThreadID) (Thread, error) {
-	return findThread(r.db.Where("id = ?", id))
-}
+func (r Reader) Thread(id collab.ThreadID) (Thread, error) { return scanThread(r.row(threadByID, id)) }
 
 // ThreadAt finds the thread that a message heads, or with no head, the room's top level.
 func (r Reader) ThreadAt(room collab.Room, head string) (Thread, error) {
-	return findThread(r.db.Where("room = ? AND head = ?", roomKey(room), head))
+	return scanThread(r.row("SELECT "+threadColumns+" FROM threads WHERE room = ? AND head = ? ORDER BY opened_at LIMIT 1", roomKey(room), head))
 }
 
 // OpenThread returns the thread with this one's room and head, saving it if it
 // is new. A Headless thread is always new.
 func (tx *Tx) OpenThread(thread Thread) (Thread, error) {
-	row := threadRow{Room: roomKey(thread.Room), OpenedAt: time.Now().UnixNano()}
+	room, head := roomKey(thread.Room), sql.NullString{String: thread.Head, Valid: !thread.Headless}
 	if thread.Headless {
-		row.ID = collab.ThreadID(row.Room + "#" + rand.Text())
+		thread.ID = collab.ThreadID(room + "#" + rand.Text())
+	} else if known, err := tx.ThreadAt(thread.Room, thread.Head); !errors.Is(err, ErrNotFound) {
+		return known, err
 	} else {
-		if known, err := tx.ThreadAt(thread.Room, thread.Head); !errors.Is(err, ErrNotFound) {
-			return known, err
-		}
 		// Two processes that open it at once arrive at the same row.
-		row.ID, row.Head = collab.ThreadID(row.Room+"/"+thread.Head), &thread.Head
+		thread.ID = collab.ThreadID(room + "/" + thread.Head)
 	}
 	body, err := json.Marshal(thread)
 	if err != nil {
 		return thread, err
 	}
-	thread.ID, row.Body = row.ID, string(body)
-	return thread, tx.db.Clauses(clause.OnConflict{DoNothing: true}).Create(&row).Error
+	const insert = "INSERT INTO threads (id, room, head, opened_at, body) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+	return thread, tx.run(insert, thread.ID, room, head, time.Now().UnixNano(), string(body))
 }
 
 // ChangeThread changes a thread under a lock.
 func (tx *Tx) ChangeThread(id collab.ThreadID, change func(*Thread)) error {
-	thread, err := findThread(tx.locking().Where("id = ?", id))
+	thread, err := scanThread(tx.row(threadByID+forUpdate, id))
 	if err != nil {
 		return err
 	}
-	change(&thread)
+	before := thread
+	if change(&thread); thread == before {
+		return nil
+	}
 	body, err := json.Marshal(thread)
 	if err != nil {
 		return err
 	}
-	return tx.db.Exec("UPDATE threads SET body = ? WHERE id = ?", string(body), id).Error
+	return tx.run("UPDATE threads SET body = ? WHERE id = ?", string(body), id)
 }
 
 // SetHead gives a Headless thread the message that heads it.
 func (tx *Tx) SetHead(id collab.ThreadID, head string) error {
-	return tx.db.Exec("UPDATE threads SET head = ? WHERE id = ? AND head IS NULL", head, id).Error
+	return tx.run("UPDATE threads SET head = ? WHERE id = ? AND head IS NULL", head, id)
 }

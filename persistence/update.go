@@ -18,7 +18,6 @@ var ErrPanic = errors.New("panic")
 // Tx is a transaction.
 type Tx struct {
 	Reader
-	store       *Store
 	lanes       map[collab.ThreadID]bool // already claimed in this transaction
 	afterCommit []func()
 }
@@ -62,7 +61,7 @@ func (s *Store) insist(ctx context.Context, u urgency, change func(*Tx) error) e
 func (s *Store) transact(u urgency, change func(*Tx) error) error {
 	const attempts = 5
 	for attempt := 1; ; attempt++ {
-		tx := &Tx{Reader: Reader{boards: &s.boards}, store: s, lanes: map[collab.ThreadID]bool{}}
+		tx := &Tx{Reader: Reader{store: s}, lanes: map[collab.ThreadID]bool{}}
 		err := s.commit(u, func(db *gorm.DB) (err error) {
 			defer contain(&err)
 			tx.db = db

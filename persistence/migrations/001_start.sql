@@ -87,7 +87,7 @@ CREATE TABLE lines (
 );
 CREATE INDEX lines_in_thread ON lines (thread_id, at);
 CREATE UNIQUE INDEX lines_by_message ON lines (room, message_id, thread_id);
-CREATE INDEX lines_by_item ON lines (item_id);
+CREATE INDEX lines_by_item ON lines (item_id) WHERE item_id IS NOT NULL;
 
 CREATE TABLE outbox (
     id         {{serial}},
