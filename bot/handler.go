@@ -95,6 +95,7 @@ func (h handler) interact(ctx context.Context, origin chat.Origin, id string, ac
 	err = h.store.Update(ctx, func(tx *persistence.Tx) error {
 		r, err := h.begin(tx, origin, id)
 		if r == nil {
+			response = chat.Response{Repeat: err == nil}
 			return err
 		}
 		err = act(r)

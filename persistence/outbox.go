@@ -1,8 +1,11 @@
 package persistence
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,30 +29,6 @@ type Item struct {
 	Progress json.RawMessage // what has been posted so far
 }
 
-type itemRow struct {
-	ID        ItemID
-	ThreadID  collab.ThreadID
-	Subject   string
-	Due       bool
-	PostedAt  int64
-	Parked    string
-	Version   int
-	CreatedAt int64 `gorm:"autoCreateTime:nano"`
-	Payload   string
-	Patch     string
-	Progress  string
-}
-
-func (itemRow) TableName() string { return "outbox" }
-
-func (row itemRow) item() Item {
-	return Item{
-		ID: row.ID, Thread: row.ThreadID, Subject: row.Subject, Version: row.Version,
-		CreatedAt: time.Unix(0, row.CreatedAt), PostedAt: timeOrZero(row.PostedAt),
-		Payload: []byte(row.Payload), Patch: []byte(row.Patch), Progress: []byte(row.Progress),
-	}
-}
-
 func timeOrZero(nanoseconds int64) time.Time {
 	if nanoseconds == 0 {
 		return time.Time{}
@@ -62,9 +41,11 @@ func (tx *Tx) Enqueue(thread collab.ThreadID, subject string, payload json.RawMe
 	if err := tx.claimLane(thread); err != nil {
 		return 0, err
 	}
-	row := itemRow{ThreadID: thread, Subject: subject, Due: true, Payload: string(payload)}
-	err := tx.db.Create(&row).Error
-	return row.ID, err
+	const insert = `INSERT INTO outbox (thread_id, subject, due, posted_at, parked, version, created_at, payload, patch, progress)
+		VALUES (?, ?, TRUE, 0, '', 0, ?, ?, '', '') RETURNING id`
+	var id ItemID
+	err := tx.db.Raw(insert, string(thread), subject, time.Now().UnixNano(), string(payload)).Row().Scan(&id)
+	return id, err
 }
 
 // Revise marks the messages with a subject as out of date. Revisions that come
@@ -82,16 +63,64 @@ func (tx *Tx) Revise(thread collab.ThreadID, subject string, patch json.RawMessa
 // Due returns what a thread has to send: every posted message that has been
 // revised, and the next new one, oldest first.
 func (r Reader) Due(thread collab.ThreadID) ([]Item, error) {
-	const due = `SELECT * FROM outbox WHERE due AND thread_id = ? AND posted_at > 0
-		UNION ALL SELECT * FROM (SELECT * FROM outbox WHERE due AND thread_id = ? AND posted_at = 0 ORDER BY id LIMIT 1) AS next
-		ORDER BY id`
-	var rows []itemRow
-	err := r.db.Raw(due, thread, thread).Scan(&rows).Error
-	items := make([]Item, len(rows))
-	for i, row := range rows {
-		items[i] = row.item()
+	const (
+		selectDue = "SELECT id, subject, version, created_at, posted_at, payload, patch, progress FROM outbox WHERE due AND thread_id = ?"
+		due       = selectDue + " AND posted_at > 0 UNION ALL SELECT * FROM (" + selectDue + " AND posted_at = 0 ORDER BY id LIMIT 1) AS next"
+	)
+	rows, err := r.db.Raw(due, string(thread), string(thread)).Rows()
+	if err != nil {
+		return nil, err
 	}
-	return items, err
+	defer rows.Close()
+	var items []Item
+	for rows.Next() {
+		item := Item{Thread: thread}
+		var created, posted int64
+		err := rows.Scan(&item.ID, &item.Subject, &item.Version, &created, &posted, (*[]byte)(&item.Payload), (*[]byte)(&item.Patch), (*[]byte)(&item.Progress))
+		if err != nil {
+			return nil, err
+		}
+		item.CreatedAt, item.PostedAt = time.Unix(0, created), timeOrZero(posted)
+		items = append(items, item)
+	}
+	slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.ID, b.ID) })
+	return items, rows.Err()
+}
+
+// NextDue saves a sender's progress under its claim, and returns what is due
+// after that. If nothing is, it releases the claim.
+func (tx *Tx) NextDue(claim Claim, save func(*Tx) error) ([]Item, error) {
+	s := tx.store
+	// On SQLite no other process can have taken over, nor any writer be halfway.
+	if s.shared {
+		if err := tx.Hold(claim); err != nil {
+			return nil, err
+		}
+	}
+	if err := save(tx); err != nil {
+		return nil, err
+	}
+	items, err := tx.Due(claim.Thread)
+	if err != nil {
+		return nil, err
+	}
+	if len(items) > 0 {
+		if !s.shared {
+			// Until it is released, those who add to the outbox need not claim it.
+			tx.AfterCommit(func() { s.sending.Store(claim.Thread, true) })
+		}
+		return items, nil
+	}
+	if err := tx.ReleaseLane(claim); s.shared || !errors.Is(err, ErrClaimLost) {
+		return nil, err
+	}
+	return nil, nil // the claim was erased with its thread, and what was saved must stand
+}
+
+// ReleaseLane is [Tx.Release] for a sender.
+func (tx *Tx) ReleaseLane(claim Claim) error {
+	tx.store.sending.Delete(claim.Thread) // at once, since the next change may share this commit
+	return tx.Release(claim)
 }
 
 // ResumeSending takes up what was left unsent while a platform was switched off.
@@ -128,9 +157,13 @@ func (tx *Tx) NotePost(thread collab.ThreadID, at time.Time) error {
 	return tx.db.Exec(upsert, thread, at.UnixNano()).Error
 }
 
-// SaveProgress records the parts of an item that have been posted. It stays due.
+// SaveProgress records how much of an item is showing. It stays due.
 func (tx *Tx) SaveProgress(item Item) error {
-	return tx.db.Exec("UPDATE outbox SET progress = ?, posted_at = 0 WHERE id = ?", string(item.Progress), item.ID).Error
+	var posted int64
+	if !item.PostedAt.IsZero() {
+		posted = item.PostedAt.UnixNano()
+	}
+	return tx.db.Exec("UPDATE outbox SET progress = ?, posted_at = ? WHERE id = ?", string(item.Progress), posted, item.ID).Error
 }
 
 // Sent records that an item is showing. It stays due if it was revised meanwhile.
@@ -144,7 +177,8 @@ func (tx *Tx) Sent(item Item) error {
 
 // Park sets aside an item that cannot be sent, so that it blocks no other.
 func (tx *Tx) Park(item Item, reason string) error {
-	return tx.db.Exec("UPDATE outbox SET due = ?, parked = ? WHERE id = ?", false, storable(reason), item.ID).Error
+	const park = "UPDATE outbox SET due = FALSE, parked = ?, progress = ? WHERE id = ?"
+	return tx.db.Exec(park, storable(cmp.Or(reason, "no reason was given")), string(item.Progress), item.ID).Error
 }
 
 // heedNudges wakes this process's senders whose outboxes another has added to.

@@ -85,8 +85,6 @@ func (p *Platform) Traits() chat.Traits {
 	return chat.Traits{
 		Name:        platformName,
 		FormText:    maxInputValue,
-		EditEvery:   time.Second,
-		EditBurst:   5,
 		StreamEvery: 1500 * time.Millisecond,
 
 		Edits:  chat.Pace{Every: 1700 * time.Millisecond, Burst: 2, PerRoom: true}, // of 5 in 5 seconds

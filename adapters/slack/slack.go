@@ -99,8 +99,6 @@ func (*Platform) Traits() chat.Traits {
 		DMThreads:   true,
 		Whispers:    true,
 		FormText:    maxInput,
-		EditEvery:   time.Minute / 50, // chat.update is in Slack's tier 3
-		EditBurst:   5,
 		StreamEvery: time.Second,
 
 		// A burst and a minute at this pace stay within the method's tier.

@@ -69,8 +69,6 @@ type Traits struct {
 	Whispers    bool          // a Post can be Private
 	Forgetful   bool          // messages do not outlive the process, and an Edit shows one again
 	FormText    int           // the most that a form field holds, in UTF-16 units; 0 for no limit
-	EditEvery   time.Duration // the sustained pace of edits in one workspace; 0 for no limit
-	EditBurst   int           // the edits that may go at once
 	StreamEvery time.Duration // the pace of one preview's updates
 
 	Edits  Pace // of cards

@@ -3,6 +3,7 @@ package delivery
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/convene/convene/bot/chat"
@@ -14,18 +15,11 @@ import (
 // simplified and at last parked. One that cannot be reached is waited for,
 // since nothing behind the message could get through either.
 const (
+	undrawnAfter  = 3  // failures to draw a panel
 	simplifyAfter = 6  // unclear failures, which take about a minute
 	parkAfter     = 20 // about a quarter of an hour
 	longestPause  = 60 // beats
 )
-
-// setback is the recent failures of one item.
-type setback struct {
-	failures  int
-	unclear   int
-	refused   bool // an edit was, so the next is plain
-	notBefore time.Time
-}
 
 // passing reports whether the same call may succeed later.
 func passing(err error) bool {
@@ -33,12 +27,16 @@ func passing(err error) bool {
 	return failure == chat.Unclear || failure == chat.Unavailable || failure == chat.Throttled
 }
 
-func (l *lane) setBack(p *parcel, err error) *setback {
-	s := l.setbacks[p.ID]
-	if s == nil {
-		s = &setback{}
-		l.setbacks[p.ID] = s
+// halted returns the reason for which a failure ends the lane, if it does.
+func halted(ctx context.Context, err error) error {
+	if errors.Is(err, persistence.ErrClaimLost) {
+		return err
 	}
+	return ctx.Err()
+}
+
+func (l *lane) setBack(p *parcel, err error) *state {
+	s := l.stateOf(p.Item, time.Now())
 	if !passing(err) {
 		return s
 	}
@@ -51,53 +49,80 @@ func (l *lane) setBack(p *parcel, err error) *setback {
 	}
 	s.failures++
 	s.notBefore = time.Now().Add(pause)
+	l.observe("retried")
 	l.Log.Warn("a message will be sent again", "thread", l.thread.ID, "after", pause, "error", err)
 	return s
 }
 
+// undrawn deals with a panel whose run could not be read.
+func (l *lane) undrawn(ctx context.Context, p *parcel, err error) error {
+	if outage := l.Store.Ping(ctx); outage != nil {
+		return outage
+	}
+	if l.setBack(p, err).unclear < undrawnAfter {
+		return nil
+	}
+	return l.park(ctx, p, err)
+}
+
 func (l *lane) postFailed(ctx context.Context, p *parcel, failed part, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
+	if err := halted(ctx, err); err != nil {
+		return err
 	}
 	s := l.setBack(p, err)
 	switch {
 	case passing(err) && s.unclear < simplifyAfter, passing(err) && failed.plain && s.unclear < parkAfter:
 		return nil
 	case failed.plain:
+		// If it is sent again, it has another chance in full.
+		p.sent.Plain = slices.DeleteFunc(p.sent.Plain, func(part int) bool { return part >= p.sent.Parts })
+		p.sealed()
 		return l.park(ctx, p, err)
 	}
 	p.sent.Plain = append(p.sent.Plain, p.sent.Parts)
-	return l.commit(ctx, func(tx *persistence.Tx) error { return tx.SaveProgress(p.sealed()) })
+	return l.commit(ctx, p, func(tx *persistence.Tx) error { return tx.SaveProgress(p.sealed()) })
 }
 
 func (l *lane) editFailed(ctx context.Context, p *parcel, failed part, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
+	if err := halted(ctx, err); err != nil {
+		return err
 	}
-	s := l.setBack(p, err)
-	switch failure := chat.FailureOf(err); {
+	s, failure := l.setBack(p, err), chat.FailureOf(err)
+	switch {
+	case failure == chat.Unclear && s.unclear < parkAfter && p.sent.Shown != "":
+		p.sent.Shown = "" // either version may be showing
+		return l.commit(ctx, p, func(tx *persistence.Tx) error { return tx.SaveProgress(p.sealed()) })
 	case passing(err) && s.unclear < parkAfter:
 		return nil
 	case failure == chat.Rejected && !s.refused:
 		s.refused = true
 		return nil
-	case failure == chat.Gone && len(failed.Buttons) > 0:
-		// People still need its buttons, so it is posted anew.
-		p.sent = progress{Plain: p.sent.Plain, Round: p.sent.Round + 1}
-		return l.commit(ctx, func(tx *persistence.Tx) error { return tx.SaveProgress(p.sealed()) })
+	case failure != chat.Gone:
+		return l.park(ctx, p, err)
+	case len(failed.Buttons) == 0:
+		return l.settle(ctx, p, func(tx *persistence.Tx) error { return tx.Sent(p.sealed()) })
+	case l.unsure:
+		s.notBefore = time.Now().Add(longestPause * l.Beat / 4) // it must not get ahead of the post that is in doubt
+		return nil
 	}
-	// The next revision tries again, and a button left behind is refused as stale.
-	l.Log.Warn("a card could not be updated", "thread", l.thread.ID, "error", err)
-	delete(l.setbacks, p.ID)
-	return l.commit(ctx, func(tx *persistence.Tx) error { return tx.Sent(p.sealed()) })
+	// People still need its buttons, so it is posted anew.
+	p.sent, p.PostedAt = progress{Plain: p.sent.Plain, Round: p.sent.Round + 1}, time.Time{}
+	return l.settle(ctx, p, func(tx *persistence.Tx) error { return tx.SaveProgress(p.sealed()) })
 }
 
+// park sets an item aside. If that leaves a gap in the thread, it says so there.
 func (l *lane) park(ctx context.Context, p *parcel, reason error) error {
-	l.Log.Error("a message could not be posted, and is parked", "thread", l.thread.ID, "item", p.ID, "error", reason)
-	l.unsure = false
-	return l.commit(ctx, func(tx *persistence.Tx) error {
-		if err := tx.Park(p.Item, reason.Error()); err != nil || p.letter.Notice || p.letter.Private {
+	l.Log.Error("a message could not be delivered, and is parked", "thread", l.thread.ID, "item", p.ID, "error", reason)
+	l.observe("parked")
+	l.unsure = l.unsure && p.posted()
+	return l.settle(ctx, p, func(tx *persistence.Tx) error {
+		if err := tx.Park(p.Item, reason.Error()); err != nil || p.posted() || p.letter.Notice || p.letter.Private {
 			return err
+		}
+		if p.letter.Draft.ID != "" && p.sent.Parts == 0 {
+			if _, err := Post(tx, l.thread.ID, Letter{Draft: p.letter.Draft}); err != nil {
+				return err
+			}
 		}
 		_, err := Post(tx, l.thread.ID, Letter{Message: new(view.Text(l.View.Say("notice.parked"))), Notice: true})
 		return err

@@ -2,16 +2,21 @@ package delivery
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime/debug"
+	"slices"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"github.com/convene/convene/bot/chat"
-	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/bot/internal/pace"
 	"github.com/convene/convene/persistence"
+)
+
+// A call is cut off after so long, and its outcome is then in doubt.
+const (
+	callTime   = 30 * time.Second
+	uploadTime = 2 * time.Minute
 )
 
 // lane sends one thread's outbox.
@@ -20,150 +25,217 @@ type lane struct {
 	claim    persistence.Claim
 	thread   persistence.Thread
 	platform chat.Platform
+	edits    pace.Limit
 
-	setbacks map[persistence.ItemID]*setback
-	edited   map[persistence.ItemID]time.Time // so that panels in one thread take turns
-	unsure   bool                             // the next post may have been made already
-	slot     *rate.Reservation                // this thread's place in the queue to edit a panel
+	due      []persistence.Item // as last read
+	released bool
+	states   map[persistence.ItemID]*state
+	unsure   bool         // the next post may have been made already
+	ticket   *pace.Ticket // for the next edit
+	urgent   bool         // the ticket is for a card
 }
 
-// parcel is an item of the outbox, opened.
-type parcel struct {
-	persistence.Item
-	letter   Letter
-	controls *view.Controls
-	sent     progress
-	doubted  bool // what is showing may be an earlier attempt's
+// state is what a lane remembers of an item that is due.
+type state struct {
+	notBefore time.Time
+	panel     bool
+	failures  int
+	unclear   int
+	refused   bool // an edit was, so the next is plain
 }
-
-// progress is what has been posted of a letter.
-type progress struct {
-	Parts int            `json:"parts,omitempty"`
-	Plain []int          `json:"plain,omitempty"` // the parts that were refused, and simplified
-	Last  chat.MessageID `json:"last,omitempty"`
-	Shown string         `json:"shown,omitempty"` // a digest of the last part
-	Round int            `json:"round,omitempty"` // how often it was posted anew
-}
-
-func open(item persistence.Item) (*parcel, error) {
-	p := &parcel{Item: item}
-	err := json.Unmarshal(item.Payload, &p.letter)
-	if len(item.Patch) > 0 {
-		err = errors.Join(err, json.Unmarshal(item.Patch, &p.controls))
-	}
-	if len(item.Progress) > 0 {
-		err = errors.Join(err, json.Unmarshal(item.Progress, &p.sent))
-	}
-	if err != nil || p.letter.Format > letterFormat {
-		return nil, errors.Join(fmt.Errorf("outbox item %d cannot be read by this Convene", item.ID), err)
-	}
-	return p, nil
-}
-
-func (p *parcel) sealed() persistence.Item {
-	p.Progress, _ = json.Marshal(p.sent) // it holds only strings and numbers
-	return p.Item
-}
-
-func (p *parcel) posted() bool { return !p.PostedAt.IsZero() }
 
 // Send empties a thread's outbox, and then releases the claim.
 func (c *Courier) Send(ctx context.Context, claim persistence.Claim) error {
-	thread, err := c.Store.Read(ctx).Thread(claim.Thread)
-	if err != nil {
-		return err
-	}
-	platform, on := c.Platforms[thread.Room.Platform]
+	platform, on := c.Platforms[persistence.PlatformOf(claim.Thread)]
 	if !on {
 		// The messages keep until the platform is switched on again.
-		return c.Store.Update(ctx, func(tx *persistence.Tx) error { return tx.Release(claim) })
+		return c.Store.Update(ctx, func(tx *persistence.Tx) error { return tx.ReleaseLane(claim) })
+	}
+	thread, err := c.Store.Read(ctx).Thread(claim.Thread)
+	if errors.Is(err, persistence.ErrNotFound) { // it has been erased
+		return c.Store.Update(ctx, func(tx *persistence.Tx) error { return tx.ReleaseLane(claim) })
+	} else if err != nil {
+		return err
 	}
 	l := &lane{
 		Courier: c, claim: claim, thread: thread, platform: platform, unsure: claim.Resumed,
-		setbacks: map[persistence.ItemID]*setback{}, edited: map[persistence.ItemID]time.Time{},
+		edits: pace.Of("edits", platform.Traits().Edits, chat.Room(thread.Room)), states: map[persistence.ItemID]*state{},
 	}
-	for {
-		if done, err := l.step(ctx); done || err != nil {
-			return err
-		}
+	defer func() { l.ticket.Leave() }()
+	for err = l.read(ctx); err == nil && !l.released; {
+		err = l.step(ctx)
+	}
+	return err
+}
+
+func (l *lane) read(ctx context.Context) (err error) {
+	l.awake()
+	l.due, err = l.Store.Read(ctx).Due(l.thread.ID)
+	return err
+}
+
+// awake forgets the signals that came before a reading of the outbox.
+func (l *lane) awake() {
+	select {
+	case <-l.claim.Wake:
+	default:
 	}
 }
 
-func (l *lane) step(ctx context.Context) (done bool, err error) {
-	items, err := l.Store.Read(ctx).Due(l.thread.ID)
+func (l *lane) step(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if len(l.due) == 0 {
+		return l.commit(ctx, nil, func(*persistence.Tx) error { return nil })
+	}
+	l.unsure = l.unsure && slices.ContainsFunc(l.due, func(item persistence.Item) bool { return item.PostedAt.IsZero() })
+	next, until := l.choose()
+	if next == nil {
+		return l.wait(ctx, until)
+	}
+	return l.send(ctx, *next)
+}
+
+// choose takes posts in order and at once, and edits as their allowance has
+// room: cards first, and then the panel that has waited longest. With nothing
+// ready, it says when a pause ends, if one does.
+func (l *lane) choose() (next *persistence.Item, until time.Time) {
+	var post, edit *persistence.Item
+	var best *state
+	now := time.Now()
+	for i := range l.due {
+		item := &l.due[i]
+		switch s := l.stateOf(*item, now); {
+		case s.notBefore.After(now):
+			if until.IsZero() || s.notBefore.Before(until) {
+				until = s.notBefore
+			}
+		case item.PostedAt.IsZero():
+			post = item
+		case best == nil || best.panel && (!s.panel || s.notBefore.Before(best.notBefore)):
+			edit, best = item, s
+		}
+	}
+	if edit == nil {
+		l.ticket.Leave()
+		l.ticket = nil
+		return post, until
+	}
+	// A turn that has come is used, or steady posts would starve the panel.
+	if l.mayEdit(!best.panel) && (post == nil || !best.panel || l.edits.Every > 0) {
+		return edit, until
+	}
+	return post, until
+}
+
+// stateOf makes a panel's edit wait a moment for others to join it, where edits are rationed.
+func (l *lane) stateOf(item persistence.Item, now time.Time) *state {
+	s := l.states[item.ID]
+	if s == nil {
+		s = &state{notBefore: now}
+		if !item.PostedAt.IsZero() {
+			p, _ := open(item) // one that cannot be read is parked when its turn comes
+			if s.panel = p.isPanel(); s.panel && l.edits.Every > 0 {
+				s.notBefore = now.Add(l.Beat / 2)
+			}
+		}
+		l.states[item.ID] = s
+	}
+	return s
+}
+
+// mayEdit reports whether this lane's turn to edit has come, and queues for one if not.
+func (l *lane) mayEdit(urgent bool) bool {
+	if l.ticket != nil {
+		called, lapsed := l.ticket.Called()
+		if !lapsed && (called || l.urgent || !urgent) {
+			return called
+		}
+		l.ticket.Leave()
+		urgent = true
+	}
+	l.ticket, l.urgent = l.pace().Join(l.edits, urgent), urgent
+	called, _ := l.ticket.Called()
+	return called
+}
+
+func (l *lane) wait(ctx context.Context, until time.Time) error {
+	var pauseOver <-chan time.Time
+	if !until.IsZero() {
+		pauseOver = time.After(time.Until(until))
+	}
+	var turn <-chan struct{}
+	if l.ticket != nil {
+		turn = l.ticket.Ready
+	}
+	select {
+	case <-pauseOver:
+	case <-turn:
+	case <-ctx.Done():
+	case <-l.claim.Wake:
+		return l.read(ctx)
+	}
+	return nil
+}
+
+// send parks an item that cannot be read or that trips a bug, so that it is the only one to suffer.
+func (l *lane) send(ctx context.Context, item persistence.Item) (err error) {
+	p, err := open(item)
 	if err != nil {
-		return false, err
+		return l.park(ctx, p, err)
 	}
-	if len(items) == 0 {
-		return l.release(ctx)
-	}
-	next, wait, err := l.choose(items)
+	defer func() {
+		if cause := recover(); cause != nil {
+			l.Log.Error("a delivery panicked", "thread", l.thread.ID, "item", p.ID, "panic", fmt.Sprint(cause), "stack", string(debug.Stack()))
+			p.sealed()
+			err = l.park(ctx, p, errors.New("a fault in Convene; the log has the details"))
+		}
+	}()
 	switch {
-	case err != nil:
-		return false, err
-	case next == nil:
-		select {
-		case <-time.After(wait):
-		case <-l.claim.Wake:
-		case <-ctx.Done():
-			return false, ctx.Err()
-		}
-		// Another process may have taken over during so long a wait.
-		return false, l.Store.Owns(ctx, l.claim)
-	case next.posted():
-		return false, l.edit(ctx, next)
+	case p.posted():
+		return l.edit(ctx, p)
+	case p.letter.Message == nil && !p.isPanel():
+		return l.clear(ctx, p)
 	}
-	return false, l.post(ctx, next)
+	return l.post(ctx, p)
 }
 
-// choose takes cards and posts in order, and a panel's edit only when its
-// workspace's allowance has room. With nothing ready, it says how long to wait.
-func (l *lane) choose(items []persistence.Item) (*parcel, time.Duration, error) {
-	var panel *parcel
-	wait := time.Second // so as to see what other processes queue
-	for _, item := range items {
-		if setback := l.setbacks[item.ID]; setback != nil && time.Until(setback.notBefore) > 0 {
-			wait = min(wait, time.Until(setback.notBefore))
-			continue
-		}
-		p, err := open(item)
-		if err != nil || !p.posted() || p.letter.Panel == "" {
-			return p, 0, err
-		}
-		if panel == nil || l.edited[p.ID].Before(l.edited[panel.ID]) {
-			panel = p
-		}
+// call makes a platform call, unless another process has taken over.
+func (c *Courier) call(ctx context.Context, claim persistence.Claim, limit time.Duration, call func(context.Context) error) error {
+	// The clock starts first, so that a pause after the check counts too.
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if err := c.Store.Owns(ctx, claim); err != nil {
+		return &chat.Error{Failure: chat.Unavailable, Err: fmt.Errorf("checking the claim: %w", err)}
 	}
-	if panel == nil {
-		return nil, wait, nil
-	}
-	if l.slot == nil {
-		l.slot = l.allowance(l.thread.Room).Reserve()
-	}
-	if delay := l.slot.Delay(); delay > 0 {
-		return nil, min(wait, delay), nil
-	}
-	l.slot, l.edited[panel.ID] = nil, time.Now()
-	return panel, 0, nil
+	return call(ctx)
 }
 
-func (l *lane) release(ctx context.Context) (done bool, err error) {
-	err = l.commit(ctx, func(tx *persistence.Tx) error {
-		items, err := tx.Due(l.thread.ID)
-		if done = err == nil && len(items) == 0; !done {
-			return err
-		}
-		return tx.Release(l.claim)
+// commit records what became of a parcel, through an outage or a stop. It also
+// reads what is due next, and releases the claim if nothing is.
+func (l *lane) commit(ctx context.Context, p *parcel, change func(*persistence.Tx) error) error {
+	record := l.Store.RecordLater
+	if p != nil && p.Subject != "" && !p.isPanel() {
+		record = l.Store.Record // a typed decision counts only once its gate is known to be showing
+	}
+	err := record(ctx, func(tx *persistence.Tx) (err error) {
+		l.awake()
+		l.due, err = tx.NextDue(l.claim, change)
+		return err
 	})
-	return done, err
+	l.released = err == nil && len(l.due) == 0
+	return err
 }
 
-// commit records what was sent, even while the process is stopping.
-func (l *lane) commit(ctx context.Context, change func(*persistence.Tx) error) error {
-	return l.Store.Update(context.WithoutCancel(ctx), func(tx *persistence.Tx) error {
-		if err := tx.Hold(l.claim); err != nil {
-			return err
-		}
-		return change(tx)
-	})
+// settle commits the end of a parcel's troubles, for now.
+func (l *lane) settle(ctx context.Context, p *parcel, change func(*persistence.Tx) error) error {
+	delete(l.states, p.ID)
+	return l.commit(ctx, p, change)
+}
+
+func (l *lane) observe(outcome string) {
+	if l.Observe != nil {
+		l.Observe(l.thread.Room.Platform, outcome)
+	}
 }

@@ -3,15 +3,13 @@
 package delivery
 
 import (
-	"cmp"
 	"encoding/json"
 	"log/slog"
 	"sync"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/pace"
 	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/persistence"
@@ -24,11 +22,12 @@ const letterFormat = 1
 type Letter struct {
 	Format  int           `json:"format"`
 	Subject string        `json:"-"`                 // names it for [Revise]
-	Message *chat.Message `json:"message,omitempty"` // nil for a panel, or to discard Draft
+	Message *chat.Message `json:"message,omitempty"` // nil for a panel, or to remove a preview
 	Panel   collab.RunID  `json:"panel,omitempty"`   // drawn from the run as it stands when it is sent
 	For     chat.UserID   `json:"for,omitempty"`
 	Private bool          `json:"private,omitempty"`
-	Draft   chat.Draft    `json:"draft,omitzero"`   // a preview that this completes
+	Draft   chat.Draft    `json:"draft,omitzero"` // a preview that this completes
+	Stray   *Stray        `json:"stray,omitempty"`
 	Answer  bool          `json:"answer,omitempty"` // the thread's lines hold it
 	Notice  bool          `json:"notice,omitempty"` // it reports a problem, so its own are only logged
 }
@@ -66,22 +65,25 @@ type Courier struct {
 	Log       *slog.Logger
 	Beat      time.Duration // the first pause after a failure, and the wait before a preview
 
-	mu         sync.Mutex
-	allowances map[string]*rate.Limiter // of edits, by workspace
+	// Observe, if set, is told each time that something is "posted", "edited", "retried" or "parked".
+	Observe func(platform, outcome string)
+
+	pacing sync.Once
+	pacer  pace.Pacer
 }
 
-func (c *Courier) allowance(room collab.Room) *rate.Limiter {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	key := room.Platform + "/" + cmp.Or(room.Workspace, room.Channel)
-	if c.allowances == nil {
-		c.allowances = map[string]*rate.Limiter{}
+func (c *Courier) pace() *pace.Pacer {
+	c.pacing.Do(func() { c.pacer.Ledger = c.Store })
+	return &c.pacer
+}
+
+// SayOnce posts a notice, unless the thread's workspace has had it before.
+func (c *Courier) SayOnce(tx *persistence.Tx, thread persistence.Thread, notice string) error {
+	first, err := tx.FirstEver(notice + " " + thread.Room.Platform + " " + thread.Room.Workspace)
+	if first {
+		_, err = Post(tx, thread.ID, Letter{Message: new(view.Text(c.View.Say(notice))), Notice: true})
 	}
-	if c.allowances[key] == nil {
-		traits := c.Platforms[room.Platform].Traits()
-		c.allowances[key] = rate.NewLimiter(rate.Every(traits.EditEvery), max(1, traits.EditBurst))
-	}
-	return c.allowances[key]
+	return err
 }
 
 // Place is where a thread's messages go.

@@ -3,40 +3,72 @@ package delivery
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/pace"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/persistence"
 )
 
+// previewTime bounds a preview's calls, which its turn waits for when it ends.
+const previewTime = 10 * time.Second
+
 // Preview shows an answer while it is being written. It is best effort: the
 // outbox completes it, or posts the answer whole.
 type Preview struct {
-	mu   sync.Mutex
-	text string
+	mu    sync.Mutex
+	text  string
+	begin func() // nil once it has been called, or if nothing is to be shown
+	end   func() // set by begin
 
-	draft   chat.Draft // belongs to the goroutine until it has ended
-	closing chan struct{}
-	running sync.WaitGroup
+	draft chat.Draft // belongs to the stream until that has ended
 }
 
-// Preview starts a turn's preview, which takes over any that its claim was
+// previewNote is kept with a turn's claim, so that no preview is left behind.
+type previewNote struct {
+	Draft chat.MessageID `json:"draft,omitempty"`
+	Stray *Stray         `json:"stray,omitempty"` // until Draft is known
+}
+
+// Preview prepares a turn's preview, which takes over any that its claim was
 // showing before. If the turn is not live, that is all it does.
 func (c *Courier) Preview(ctx context.Context, claim persistence.Claim, run *collab.Run, turn collab.Turn) *Preview {
-	p := &Preview{closing: make(chan struct{})}
-	if len(claim.Note) > 0 && json.Unmarshal(claim.Note, &p.draft.ID) != nil {
+	var note previewNote
+	if len(claim.Note) > 0 && json.Unmarshal(claim.Note, &note) != nil {
 		c.Log.Warn("a preview's note cannot be read", "run", run.ID)
 	}
+	if note.Stray != nil {
+		c.abandon(ctx, claim, note.Stray)
+	}
+	p := &Preview{draft: chat.Draft{ID: note.Draft}}
 	platform := c.Platforms[run.Room.Platform]
+	streamer, streams := platform.(chat.Streamer)
 	// Nobody knows what an earlier attempt's preview says, so it is only replaced.
-	if streamer, streams := platform.(chat.Streamer); streams && turn.Live && p.draft.ID == "" {
-		post := chat.Post{Message: chat.Message{As: c.View.Team.Persona(turn.Agent)}, For: chat.UserID(run.Owner.ID)}
-		s := stream{Courier: c, Preview: p, claim: claim, streamer: streamer, post: post}
-		p.running.Go(func() { s.run(ctx, max(platform.Traits().StreamEvery, c.Beat/10)) })
+	if !streams || !turn.Live || note.Draft != "" {
+		return p
+	}
+	agent, owner, room, from := turn.Agent, chat.UserID(run.Owner.ID), chat.Room(run.Room), time.Now().Add(c.Beat)
+	p.begin = func() {
+		ctx, cancel := context.WithCancel(ctx)
+		ended := make(chan struct{})
+		timer := time.AfterFunc(time.Until(from), func() {
+			defer close(ended)
+			post := chat.Post{Place: chat.Place{Room: room}, Message: chat.Message{As: c.View.Team.Persona(agent)}, For: owner}
+			s := stream{Courier: c, preview: p, claim: claim, streamer: streamer, traits: platform.Traits(), post: post}
+			s.run(ctx)
+		})
+		p.end = func() {
+			if cancel(); !timer.Stop() {
+				<-ended
+			}
+		}
 	}
 	return p
 }
@@ -45,7 +77,10 @@ func (c *Courier) Preview(ctx context.Context, claim persistence.Claim, run *col
 func (p *Preview) Show(text string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.text = text
+	if p.text = text; p.begin != nil && text != "" {
+		p.begin()
+		p.begin = nil
+	}
 }
 
 func (p *Preview) latest() string {
@@ -57,36 +92,95 @@ func (p *Preview) latest() string {
 // Close stops the preview, and returns the draft that a [Letter] must complete
 // or discard. Its ID is empty if nothing was shown.
 func (p *Preview) Close() chat.Draft {
-	close(p.closing)
-	p.running.Wait()
+	p.mu.Lock()
+	end := p.end
+	p.begin = nil
+	p.mu.Unlock()
+	if end != nil {
+		end()
+	}
 	return p.draft
+}
+
+// abandon leaves it to the outbox to look for a preview, and remove it.
+func (c *Courier) abandon(ctx context.Context, claim persistence.Claim, stray *Stray) {
+	err := c.Store.Record(ctx, func(tx *persistence.Tx) error {
+		if err := tx.Annotate(claim, nil); err != nil {
+			return err
+		}
+		_, err := Post(tx, claim.Thread, Letter{Stray: stray})
+		return err
+	})
+	if err != nil {
+		c.Log.Warn("a preview may be left behind", "thread", claim.Thread, "error", err)
+	}
 }
 
 type stream struct {
 	*Courier
-	*Preview
+	preview  *Preview
 	claim    persistence.Claim
 	streamer chat.Streamer
-	post     chat.Post
+	traits   chat.Traits
+	post     chat.Post // as it was last shown
 }
 
-func (s *stream) run(ctx context.Context, pace time.Duration) {
-	for pause := s.Beat; ; pause = pace {
+func (s *stream) run(ctx context.Context) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.Log.Error("a preview panicked", "run", s.claim.Run, "panic", fmt.Sprint(cause), "stack", string(debug.Stack()))
+		}
+	}()
+	for ctx.Err() == nil {
+		if text := s.preview.latest(); text != s.post.Message.Text && strings.TrimSpace(text) != "" {
+			step := s.grow
+			if s.preview.draft.ID == "" {
+				step = s.start
+			}
+			if err := step(ctx); err != nil && chat.FailureOf(err) != chat.Throttled {
+				s.Log.Debug("a preview stopped", "thread", s.claim.Thread, "error", err)
+				return
+			}
+		}
 		select {
-		case <-time.After(pause):
-		case <-s.closing:
-			return
-		}
-		text := s.latest()
-		if text == s.post.Message.Text || strings.TrimSpace(text) == "" || s.draft.ID == "" && !s.mayStart(ctx) {
-			continue
-		}
-		s.post.Message.Text = text
-		if err := s.update(ctx); err != nil {
-			s.Log.Debug("a preview stopped", "thread", s.claim.Thread, "error", err)
-			return
+		case <-time.After(max(s.traits.StreamEvery, s.Beat/10)):
+		case <-ctx.Done():
 		}
 	}
+}
+
+// start notes what it is about to do, and then what it has done.
+func (s *stream) start(ctx context.Context) error {
+	limit := pace.Of("drafts", s.traits.Drafts, s.post.Place.Room)
+	if !s.mayStart(ctx) {
+		return nil
+	}
+	if err := s.pace().Wait(ctx, limit); err != nil || limit.Every > 0 && !s.mayStart(ctx) {
+		return err
+	}
+	var stray *Stray
+	if _, lasts := s.streamer.(chat.StrayFinder); lasts {
+		stray = &Stray{As: s.post.Message.As, Began: time.Now()}
+		if err := s.note(ctx, previewNote{Stray: stray}); err != nil {
+			return err
+		}
+	}
+	failure := s.show(ctx, limit)
+	draft := s.preview.draft
+	if draft.ID == "" {
+		if stray != nil && failure != nil && chat.FailureOf(failure) == chat.Unclear {
+			s.abandon(ctx, s.claim, stray)
+		}
+		return failure
+	}
+	err := s.note(ctx, previewNote{Draft: draft.ID})
+	if errors.Is(err, persistence.ErrClaimLost) {
+		// Whoever took over may have looked before the preview arrived.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), previewTime)
+		defer cancel()
+		return errors.Join(err, s.streamer.Discard(ctx, s.post.Place, draft))
+	}
+	return errors.Join(err, failure)
 }
 
 // mayStart is false while a new message would get ahead of one in the outbox.
@@ -97,23 +191,37 @@ func (s *stream) mayStart(ctx context.Context) bool {
 		return false
 	}
 	thread, err := read.Thread(s.claim.Thread)
+	if err != nil || thread.Headless {
+		return false
+	}
 	s.post.Place, s.post.ThreadName = Place(thread), thread.Name
-	s.post.Key = digest(string(s.claim.Run) + time.Now().String())
-	return err == nil && !thread.Headless
+	s.post.Key = digest([]byte(string(s.claim.Run) + time.Now().String()))
+	return true
 }
 
-func (s *stream) update(ctx context.Context) error {
-	// A call that is cut short could leave a message that nobody knows of.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
-	defer cancel()
-	before := s.draft.ID
-	draft, failure := s.streamer.Stream(ctx, s.post, s.draft)
-	if s.draft = draft; draft.ID == before {
-		return failure
-	}
-	note, _ := json.Marshal(draft.ID) // it is a string
-	if err := s.Store.Update(ctx, func(tx *persistence.Tx) error { return tx.Annotate(s.claim, note) }); err != nil {
+func (s *stream) grow(ctx context.Context) error {
+	limit := pace.Of("growth", s.traits.Growth, s.post.Place.Room)
+	if err := s.pace().Wait(ctx, limit); err != nil {
 		return err
 	}
-	return failure
+	return s.show(ctx, limit)
+}
+
+func (s *stream) show(ctx context.Context, limit pace.Limit) error {
+	// A call that is cut short would leave it in doubt what is showing.
+	ctx, post := context.WithoutCancel(ctx), s.post
+	post.Message.Text = s.preview.latest()
+	err := s.call(ctx, s.claim, previewTime, func(ctx context.Context) (err error) {
+		s.preview.draft, err = s.streamer.Stream(ctx, post, s.preview.draft)
+		return err
+	})
+	if s.pace().Heed(ctx, limit, err); err == nil {
+		s.post = post
+	}
+	return err
+}
+
+func (s *stream) note(ctx context.Context, note previewNote) error {
+	body, _ := json.Marshal(note) // it holds only strings and a time
+	return s.Store.Update(context.WithoutCancel(ctx), func(tx *persistence.Tx) error { return tx.Annotate(s.claim, body) })
 }

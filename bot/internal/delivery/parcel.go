@@ -1,0 +1,130 @@
+package delivery
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/persistence"
+)
+
+// parcel is an item of the outbox, opened.
+type parcel struct {
+	persistence.Item
+	letter   Letter
+	controls *view.Controls
+	sent     progress
+}
+
+// progress is what has been posted of a letter.
+type progress struct {
+	Parts int            `json:"parts,omitempty"`
+	Plain []int          `json:"plain,omitempty"` // the parts that were refused, and simplified
+	Last  chat.MessageID `json:"last,omitempty"`
+	Shown string         `json:"shown,omitempty"` // a digest of the last part, if it is known
+	Round int            `json:"round,omitempty"` // how often it was posted anew
+}
+
+// part is one post of a letter.
+type part struct {
+	chat.Message
+	plain bool // it has been simplified already
+}
+
+func open(item persistence.Item) (*parcel, error) {
+	p := &parcel{Item: item}
+	err := json.Unmarshal(item.Payload, &p.letter)
+	if len(item.Patch) > 0 {
+		err = errors.Join(err, json.Unmarshal(item.Patch, &p.controls))
+	}
+	if len(item.Progress) > 0 {
+		err = errors.Join(err, json.Unmarshal(item.Progress, &p.sent))
+	}
+	if err != nil || p.letter.Format > letterFormat {
+		return p, errors.Join(errors.New("this Convene cannot read it"), err)
+	}
+	return p, nil
+}
+
+func (p *parcel) sealed() persistence.Item {
+	p.Progress, _ = json.Marshal(p.sent) // it holds only strings and numbers
+	return p.Item
+}
+
+func (p *parcel) posted() bool { return !p.PostedAt.IsZero() }
+
+func (p *parcel) isPanel() bool { return p.letter.Panel != "" }
+
+// layout splits a letter into parts, the same way each time, so that a
+// delivery can resume.
+func (l *lane) layout(ctx context.Context, p *parcel) ([]part, error) {
+	if p.isPanel() {
+		panel, err := l.panel(ctx, p)
+		return []part{panel}, err
+	}
+	parts := l.split(*p.letter.Message, false)
+	for _, i := range p.sent.Plain {
+		parts = slices.Replace(parts, i, i+1, l.split(l.View.Plain(parts[i].Message), true)...)
+	}
+	if last := &parts[len(parts)-1]; p.controls != nil {
+		last.Message = p.controls.On(last.Message)
+	}
+	return parts, nil
+}
+
+func (l *lane) split(message chat.Message, plain bool) []part {
+	var parts []part
+	for _, piece := range l.platform.Split(message) {
+		parts = append(parts, part{Message: piece, plain: plain})
+	}
+	if len(parts) == 0 {
+		return []part{{Message: message, plain: plain}}
+	}
+	return parts
+}
+
+// panel draws a run as it now stands, in one part.
+func (l *lane) panel(ctx context.Context, p *parcel) (part, error) {
+	read := l.Store.Read(ctx)
+	run, err := read.Run(p.letter.Panel)
+	if err != nil {
+		return part{}, err
+	}
+	records := read.Records(run.ID)
+	whole, plain := l.View.Panel(view.Scene{Run: run, Records: records, Now: time.Now()}), len(p.sent.Plain) > 0
+	if plain {
+		whole = l.View.Plain(whole)
+	}
+	first := l.split(whole, plain)[0]
+	first.Footer, first.Buttons, first.Menu = whole.Footer, whole.Buttons, whole.Menu
+	return first, records.Err()
+}
+
+func (l *lane) postOf(p *parcel, message chat.Message) chat.Post {
+	key := digest(fmt.Append(nil, l.thread.ID, p.ID, p.CreatedAt.UnixNano(), p.sent.Parts, p.sent.Round))
+	post := chat.Post{Place: Place(l.thread), Message: message, Key: key, ThreadName: l.thread.Name, For: p.letter.For, Private: p.letter.Private}
+	if p.Subject != "" {
+		// However a card changes, its footer begins with its run.
+		post.Mark, _, _ = strings.Cut(message.Footer, " ")
+	}
+	return post
+}
+
+func digest(text []byte) string {
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:12])
+}
+
+func digestOf(message chat.Message) string {
+	message.Notify, message.Files = nil, nil
+	text, _ := json.Marshal(message) // it holds only strings and numbers
+	return digest(text)
+}

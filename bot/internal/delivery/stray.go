@@ -1,0 +1,61 @@
+package delivery
+
+import (
+	"context"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/persistence"
+)
+
+// Stray describes a preview that may have begun, though its id was never learnt.
+type Stray struct {
+	As    *chat.Persona `json:"as,omitempty"`
+	Began time.Time     `json:"began"`
+}
+
+// clear removes a preview that no answer will complete.
+func (l *lane) clear(ctx context.Context, p *parcel) error {
+	drafts, err := l.previewsOf(ctx, p.letter)
+	for i := 0; err == nil && i < len(drafts); i++ {
+		err = l.discard(ctx, drafts[i])
+	}
+	if err != nil {
+		if err := halted(ctx, err); err != nil {
+			return err
+		}
+		if s := l.setBack(p, err); passing(err) && s.unclear < simplifyAfter {
+			return nil
+		}
+		l.Log.Warn("a preview may be left behind", "thread", l.thread.ID, "error", err)
+	}
+	l.unsure = false
+	return l.settle(ctx, p, func(tx *persistence.Tx) error { return tx.Sent(p.Item) })
+}
+
+func (l *lane) previewsOf(ctx context.Context, letter Letter) (drafts []chat.Draft, err error) {
+	finder, finds := l.platform.(chat.StrayFinder)
+	if letter.Stray == nil || !finds {
+		return []chat.Draft{letter.Draft}, nil
+	}
+	post := chat.Post{Place: Place(l.thread), Message: chat.Message{As: letter.Stray.As}}
+	err = l.look(ctx, func(ctx context.Context) (err error) {
+		drafts, err = finder.Strays(ctx, post, letter.Stray.Began.Add(-clockSkew))
+		return err
+	})
+	return drafts, err
+}
+
+// discard fails only if it is worth trying again.
+func (l *lane) discard(ctx context.Context, draft chat.Draft) error {
+	streamer, streams := l.platform.(chat.Streamer)
+	if !streams || draft.ID == "" {
+		return nil
+	}
+	err := l.call(ctx, l.claim, callTime, func(ctx context.Context) error { return streamer.Discard(ctx, Place(l.thread), draft) })
+	if err != nil && !passing(err) {
+		l.Log.Warn("a preview could not be removed", "thread", l.thread.ID, "error", err)
+		return nil
+	}
+	return err
+}
