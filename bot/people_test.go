@@ -69,7 +69,8 @@ func (p *play) resolve(typed string) (text string, mentions []chat.Mention) {
 			if i := slices.IndexFunc(p.stage.groups, func(g chat.Group) bool { return g.Name == name }); i >= 0 {
 				resolved.Group = p.stage.groups[i].ID
 			} else {
-				resolved.User, name = p.person(name).ID, p.person(name).Name
+				who := p.person(name)
+				resolved.User, resolved.Barred, name = who.ID, who.Standing != chat.Member, who.Name
 			}
 		}
 		text += "@" + name
