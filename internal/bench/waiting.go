@@ -77,7 +77,7 @@ func (b *bench) sceneWithWaiting(t *trial, copies int) *scene {
 	request, err := http.NewRequestWithContext(t.ctx, http.MethodGet, address+"/api/v1/runs/"+last, nil)
 	t.must(err)
 	request.Header.Set("Authorization", "Bearer "+webToken)
-	if run := string(fetch(t, request)); !strings.Contains(run, `"status":"waiting"`) {
+	if run := string(fetch(t, request)); !strings.Contains(run, last) || !strings.Contains(run, `"waiting":true`) {
 		t.Fatalf("the last copy is not a waiting run: %.300s", run)
 	}
 	s.project(1)
