@@ -44,6 +44,9 @@ func (h handler) Handle(ctx context.Context, event chat.Event) (response chat.Re
 		}
 		response, err = h.explain(ctx, event, response, err)
 	}()
+	if err := checkSize(event); err != nil {
+		return response, err
+	}
 	switch event := event.(type) {
 	case chat.Said:
 		return response, h.said(ctx, event, false)

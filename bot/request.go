@@ -90,6 +90,9 @@ func (r *request) newThread(title string, shared bool) (persistence.Thread, erro
 
 // launch starts a run for the person, in the thread where it belongs.
 func (r *request) launch(title string, flow collab.Flow) error {
+	if err := r.checkLoad(); err != nil {
+		return err
+	}
 	run := &collab.Run{Room: r.room, Owner: r.who, Title: view.Title(title), Flow: flow}
 	ownThread := !r.Direct || view.HasPanel(run) && r.platform.Traits().DMThreads
 	open := r.here

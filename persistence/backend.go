@@ -152,7 +152,7 @@ func (b *backend) connectPostgres(config *pgx.ConnConfig, connections int) (*gor
 		_, err := conn.Exec(ctx, fmt.Sprintf("SET idle_in_transaction_session_timeout = %d", expiry.Milliseconds()))
 		return err
 	}
-	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(limitSilence))
+	pool := sql.OpenDB(cleaning{stdlib.GetConnector(*config, stdlib.OptionAfterConnect(limitSilence))})
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	b.closers = append(b.closers, pool.Close)

@@ -194,7 +194,9 @@ func (s *Store) work(sh *shift, claim Claim) {
 		sh.again, sh.interrupt = false, interrupt
 		c.mu.Unlock()
 
-		err := s.attempt(ctx, claim, first && !claim.Resumed)
+		// An outbox may have been sent, and claimed by a replica, since the commit that led here.
+		certain := first && !claim.Resumed && (claim.Run != "" || !s.shared)
+		err := s.attempt(ctx, claim, certain)
 		interrupted := ctx.Err() != nil
 		interrupt()
 		claim.Resumed = err != nil && !errors.Is(err, ErrClaimLost)
@@ -234,9 +236,9 @@ func (c *crew) clockOff(sh *shift, claim Claim) bool {
 	return true
 }
 
-func (s *Store) attempt(ctx context.Context, claim Claim, fresh bool) (err error) {
+func (s *Store) attempt(ctx context.Context, claim Claim, certain bool) (err error) {
 	defer contain(&err)
-	if !fresh {
+	if !certain {
 		claim.since = time.Now()
 		if claim.Note, err = s.Read(ctx).noteOf(claim.Work, ""); err != nil {
 			return err

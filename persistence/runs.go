@@ -49,6 +49,7 @@ type runRow struct {
 	Status    collab.Status
 	Words     string
 	Confidant collab.UserID
+	Starter   collab.UserID
 }
 
 func (runRow) TableName() string { return "runs" }
@@ -63,7 +64,7 @@ func encodeRun(run *collab.Run) (runRow, error) {
 		ID: run.ID, Kind: run.Flow.Kind(), Room: roomKey(run.Room), Channel: run.Room.Platform + ":" + run.Room.Channel, ThreadID: run.Thread,
 		Listed: run.Flow.Kind() != reply.Kind, Active: !run.Over(), Waiting: len(run.Gates) > 0,
 		StartedAt: run.StartedAt.UnixNano(), Format: stateFormat, State: string(state), Flow: string(flow),
-		Status: run.Status, Words: storable(strings.ToLower(string(run.ID) + " " + run.Title)),
+		Starter: starterOf(run), Status: run.Status, Words: storable(strings.ToLower(string(run.ID) + " " + run.Title)),
 	}, err
 }
 
@@ -176,10 +177,10 @@ func (tx *Tx) AddRun(run *collab.Run) error {
 	if thread.Direct {
 		row.Confidant = run.Owner.ID
 	}
-	const insert = `INSERT INTO runs (id, kind, room, channel, thread_id, listed, active, waiting, status, words, confidant, started_at, format, state, flow)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+	const insert = `INSERT INTO runs (id, kind, room, channel, thread_id, listed, active, waiting, status, words, confidant, starter, started_at, format, state, flow)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
 	return tx.run(insert, row.ID, row.Kind, row.Room, row.Channel, row.ThreadID, row.Listed, row.Active, row.Waiting,
-		row.Status, row.Words, row.Confidant, row.StartedAt, row.Format, row.State, row.Flow)
+		row.Status, row.Words, row.Confidant, row.Starter, row.StartedAt, row.Format, row.State, row.Flow)
 }
 
 // SaveRun saves a run that [Tx.LockRun] read.

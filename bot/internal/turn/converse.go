@@ -39,7 +39,8 @@ func (s *session) rounds(ctx context.Context) (string, error) {
 		}
 		var answer agent.Message
 		if answer, err = s.ask(ctx, request); err != nil {
-			break
+			err = s.shrink(ctx, err)
+			continue
 		}
 		if len(answer.Calls) == 0 {
 			return s.journal.whole(answer.Text), nil

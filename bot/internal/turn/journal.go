@@ -22,6 +22,7 @@ type entry struct {
 	Tokens  int               `json:"tokens,omitempty"`
 	Started bool              `json:"started,omitempty"`
 	Result  *agent.ToolResult `json:"result,omitempty"`
+	Recap   string            `json:"recap,omitempty"` // stands for all the rounds before it
 }
 
 type journal []entry
@@ -76,6 +77,8 @@ func (j journal) messages(opening []agent.Message) []agent.Message {
 		} else if e.Result != nil {
 			last := &messages[len(messages)-1]
 			last.Results = append(last.Results, *e.Result)
+		} else if e.Recap != "" {
+			messages = append(messages[:len(opening)], agent.Message{Role: agent.User, Text: e.Recap})
 		}
 	}
 	return messages
