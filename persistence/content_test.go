@@ -27,10 +27,10 @@ func TestOutputsBelongToTheirRun(t *testing.T) {
 
 func TestBoardKeepsEveryVersion(t *testing.T) {
 	r := fresh(t)
-	plan1 := board.Entry{ID: 1, Version: 1, Rev: 1, At: noon, Type: board.Plan, Content: "Ask around."}
-	task := board.Entry{ID: 2, Version: 1, Rev: 2, At: noon, Type: board.Task, Progress: new(0)}
-	plan2 := board.Entry{ID: 1, Version: 2, Rev: 3, At: noon, Type: board.Plan, Content: "Measure."}
-	other := board.Entry{ID: 1, Version: 1, Rev: 1, At: noon, Type: board.Requirement}
+	plan1 := board.Entry{ID: 1, Rev: 1, At: noon, Type: board.Plan, Content: "Ask around."}
+	task := board.Entry{ID: 2, Rev: 2, At: noon, Type: board.Task, Progress: new(0)}
+	plan2 := board.Entry{ID: 1, Rev: 3, At: noon, Type: board.Plan, Content: "Measure."}
+	other := board.Entry{ID: 1, Rev: 1, At: noon, Type: board.Requirement}
 	r.commit(func(tx *persistence.Tx) error {
 		return errors.Join(tx.AddVersion("b", other), tx.AddVersion("a", plan1), tx.AddVersion("a", task), tx.AddVersion("a", plan2))
 	})

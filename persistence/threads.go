@@ -74,9 +74,9 @@ func (r Reader) ThreadAt(room collab.Room, head string) (Thread, error) {
 // OpenThread returns the thread with this one's room and head, saving it if it
 // is new. A Headless thread is always new.
 func (tx *Tx) OpenThread(thread Thread) (Thread, error) {
-	room, head := roomKey(thread.Room), sql.NullString{String: thread.Head, Valid: !thread.Headless}
+	room, head := roomKey(thread.Room), &thread.Head
 	if thread.Headless {
-		thread.ID = collab.ThreadID(room + "#" + rand.Text())
+		thread.ID, head = collab.ThreadID(room+"#"+rand.Text()), nil
 	} else if known, err := tx.ThreadAt(thread.Room, thread.Head); !errors.Is(err, ErrNotFound) {
 		return known, err
 	} else {
