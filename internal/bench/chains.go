@@ -133,12 +133,12 @@ func (b *batch) verify() map[string][]call {
 		var asked []string
 		for i, c := range calls[j.number] {
 			if i > 0 && !strings.Contains(c.Prompt(), answerOf(asked[i-1])) {
-				b.Fatalf("step %d of job %s was not handed the step before", i+1, j.number)
+				b.failJob(j, "did not hand step %d the step before", i+1)
 			}
 			asked = append(asked, agentOf(c.Request))
 		}
 		if !slices.Equal(asked, chainAgents) || !slices.Equal(posted[j.thread], chainAgents) {
-			b.Fatalf("job %s asked %q and posted %q, but should do both for %q", j.number, asked, posted[j.thread], chainAgents)
+			b.failJob(j, "asked %q and posted %q, but should do both for %q", asked, posted[j.thread], chainAgents)
 		}
 	}
 	return calls

@@ -144,6 +144,6 @@ func (r *panelReport) followStep(s *scene, events []event, j job, agent string, 
 		}
 	}
 	if !posted {
-		s.Fatalf("the answer of %s in job %s was never posted", agent, j.number)
+		s.failJob(j, "never posted the answer of %s", agent)
 	}
 }

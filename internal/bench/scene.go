@@ -90,7 +90,7 @@ func (b *bench) newScene(t *trial, set setting) *scene {
 		platform = fmt.Sprintf("slack: {bot_token: %q, app_token: %q, api_url: %q}", fakeslack.BotToken, fakeslack.AppToken, apiURL)
 	}
 	s.stage.TolerateLateness() // lateness is measured, not a failure
-	s.stage.Observe(func(change chattest.Change, shown chattest.Shown) { s.events.add(event{shown, change, time.Now()}) })
+	s.observe()
 	for range max(crowdRooms, b.livePanels) {
 		s.rooms = append(s.rooms, s.stage.AddChannel())
 	}
@@ -107,6 +107,36 @@ func (b *bench) newScene(t *trial, set setting) *scene {
 	}
 	t.Cleanup(s.kill)
 	return s
+}
+
+// observe feeds the events. A slow answer is streamed, and counts as posted once it is whole.
+func (s *scene) observe() {
+	streams := map[chat.MessageID]bool{}
+	s.stage.Observe(func(change chattest.Change, shown chattest.Shown) {
+		if shown.Streaming {
+			streams[shown.ID] = true
+			return
+		}
+		if streams[shown.ID] && change == chattest.Edited {
+			change = chattest.Posted
+		}
+		delete(streams, shown.ID)
+		s.events.add(event{shown, change, time.Now()})
+	})
+}
+
+// failJob ends the trial, and says whose thread went wrong and what it shows.
+func (s *scene) failJob(j job, format string, args ...any) {
+	who, thread := "Convene", ""
+	if s.peer != nil {
+		who = "the peer"
+	}
+	for _, m := range s.stage.Shown() {
+		if m.Place.Thread == j.thread {
+			thread += fmt.Sprintf("\n    as %q: %.120q", m.Author, m.Text)
+		}
+	}
+	s.Fatalf("in job %s, %s %s. Its thread shows:\n%s", j.number, who, fmt.Sprintf(format, args...), thread)
 }
 
 func (s *scene) config(platform, modelURL string) string {
