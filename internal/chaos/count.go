@@ -40,9 +40,9 @@ func count(r record) tally {
 	for _, s := range r.stories {
 		a := audit{story: s, tally: &t}
 		a.signs()
-		a.panels()
-		a.leftovers()
 		a.steps()
+		a.leftovers()
+		a.panels()
 		a.repeats()
 	}
 	for _, m := range r.strays {
@@ -64,18 +64,23 @@ func (t tally) of(b breach) []finding {
 type audit struct {
 	*story
 	*tally
+	lacking bool
 }
 
-func (a audit) find(b breach, format string, args ...any) {
+// find notes a breach. A run counts as lost once, however much it lacks.
+func (a *audit) find(b breach, format string, args ...any) {
+	if b == lost && a.lacking {
+		return
+	}
+	a.lacking = a.lacking || b == lost
 	a.findings = append(a.findings, finding{b, a.story, fmt.Sprintf(format, args...)})
 }
 
-// owed is true of an act that Convene was asked for. What lies beyond a gate that
-// never showed is not counted as lost again.
-func (a audit) owed(act int) bool { return !a.unconfirmed && act <= len(a.decided) }
+// owed is true of an act that Convene was asked for.
+func (a *audit) owed(act int) bool { return !a.unconfirmed && act <= len(a.decided) }
 
 // signs checks that each planned message shows once, and none before its gate is passed.
-func (a audit) signs() {
+func (a *audit) signs() {
 	showing := a.showing()
 	for i, act := range a.acts {
 		for j, sign := range act.signs {
@@ -101,7 +106,7 @@ func (a audit) signs() {
 }
 
 // panels checks that a run has one panel, which shows how the run ended.
-func (a audit) panels() {
+func (a *audit) panels() {
 	panels := slices.DeleteFunc(slices.Clone(a.messages), func(m message) bool { return !m.isPanel() })
 	switch {
 	case len(panels) > 1:
@@ -114,7 +119,7 @@ func (a audit) panels() {
 }
 
 // leftovers checks the messages that fit no sign.
-func (a audit) leftovers() {
+func (a *audit) leftovers() {
 	for _, m := range a.messages {
 		switch _, planned := a.placeOf(m); {
 		case planned || m.PrivateTo != "" || m.isPanel() || m.isRebuff():
@@ -131,7 +136,7 @@ func (a audit) leftovers() {
 }
 
 // steps checks that each planned call was made, and none before its gate was passed.
-func (a audit) steps() {
+func (a *audit) steps() {
 	made := map[string]bool{}
 	for _, c := range a.calls {
 		if made[c.step] {
@@ -182,7 +187,7 @@ func (s *story) recorded() map[int]time.Time {
 // repeats sorts the second calls for a step into those that are allowed and those
 // that are not. A person retries a tool with effects only if it had none, so it
 // must never run twice.
-func (a audit) repeats() {
+func (a *audit) repeats() {
 	recorded, earlier := a.recorded(), map[string][]call{}
 	for _, c := range a.calls {
 		before := earlier[c.step]

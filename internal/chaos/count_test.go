@@ -64,7 +64,7 @@ func TestCounts(t *testing.T) {
 		"a card left open":      {change: func(s *story) { s.messages[card].Buttons = []string{"Allow"} }, want: []breach{lost}},
 		"an answer cut short":   {change: func(s *story) { s.messages[answer].Text = "answer" }, want: []breach{lost, doubled}},
 		"a tool that never ran": {change: func(s *story) { s.calls = slices.Delete(s.calls, 1, 2) }, want: []breach{lost}},
-		"an ignored request":    {change: func(s *story) { *s = story{plot: s.plot} }, want: []breach{lost, lost, lost}},
+		"an ignored request":    {change: func(s *story) { *s = story{plot: s.plot} }, want: []breach{lost}},
 		"a failed command":      {change: func(s *story) { *s = story{plot: s.plot, unconfirmed: true} }},
 
 		"an answer twice":       {change: show(posted(70, rita, "answer "+spell(3)+lastWords)), want: []breach{doubled}},
@@ -131,12 +131,12 @@ func TestResumeTimesLeaveOutOnlyTheTimeWithNoProcess(t *testing.T) {
 		want    []time.Duration
 	}{
 		"one process, killed twice": {
-			lives:   []span{{second(0), second(10)}, {second(20), second(23)}, {started: second(30)}},
+			lives:   []span{{second(0), second(10), true}, {second(20), second(23), true}, {started: second(30)}},
 			retakes: []retake{cut(0, 32), cut(0, 21), cut(0, 5), cut(2, 40), cut(noLife, 21)},
 			want:    []time.Duration{time.Second, 5 * time.Second},
 		},
 		"replicas": {
-			lives:   []span{{second(0), second(10)}, {started: second(0)}, {started: second(12)}},
+			lives:   []span{{second(0), second(10), true}, {started: second(0)}, {started: second(12)}},
 			retakes: []retake{cut(0, 17)},
 			want:    []time.Duration{7 * time.Second},
 		},

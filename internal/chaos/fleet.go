@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,17 +14,21 @@ import (
 	"github.com/convene/convene/internal/rig"
 )
 
+// hung is how long a start or a stop may take before it counts as failed.
+const hung = 2 * time.Minute
+
 // A life is one process of Convene.
 type life struct {
 	*rig.Process
-	killed time.Time
+	killed, stopped time.Time
 }
 
 // The fleet is the replicas, which share a folder and a config. One goroutine runs it.
 type fleet struct {
 	program, dir string
-	lives        []*life // every process so far; each knows its index as ${LIFE}
-	replicas     []*life // the current ones
+	lives        []*life       // every process so far; each knows its index as ${LIFE}
+	replicas     []*life       // the current ones
+	slowestExit  time.Duration // after SIGTERM
 }
 
 func (f *fleet) start(replica int) error {
@@ -54,7 +59,7 @@ func (f *fleet) startAll(ctx context.Context) error {
 
 // connected waits until a replica has reached both platforms.
 func (f *fleet) connected(ctx context.Context, replica int) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, hung)
 	defer cancel()
 	_, err := f.replicas[replica].AwaitLog(ctx, `(?s)msg="?connected.*msg="?connected`)
 	return err
@@ -77,15 +82,26 @@ func (f *fleet) kill(replica int) {
 	f.replicas[replica].Kill()
 }
 
-// stop ends the replicas in good order, and fails if any process saw a fault in itself.
-func (f *fleet) stop(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+// terminate ends a replica in good order.
+func (f *fleet) terminate(ctx context.Context, replica int) error {
+	if err := f.connected(ctx, replica); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, hung)
 	defer cancel()
+	l, began := f.replicas[replica], time.Now()
+	if err := l.Stop(ctx); err != nil {
+		return fmt.Errorf("process %d did not stop cleanly: %w", slices.Index(f.lives, l), err)
+	}
+	l.stopped, f.slowestExit = time.Now(), max(f.slowestExit, time.Since(began))
+	return nil
+}
+
+// stop ends every replica, and fails if any process saw a fault in itself.
+func (f *fleet) stop(ctx context.Context) error {
 	var faults []error
-	for _, l := range f.replicas {
-		if err := l.Stop(ctx); err != nil {
-			faults = append(faults, fmt.Errorf("process %d did not stop cleanly: %w", slices.Index(f.lives, l), err))
-		}
+	for replica := range f.replicas {
+		faults = append(faults, f.terminate(ctx, replica))
 	}
 	for i, l := range f.lives {
 		for _, sign := range []string{"DATA RACE", "panic"} {
@@ -110,13 +126,16 @@ func (f *fleet) close() error {
 	return os.WriteFile(filepath.Join(f.dir, "convene.log"), []byte(logs.String()), 0o600)
 }
 
-// A span is when a process ran. It has no end unless it was killed.
-type span struct{ started, killed time.Time }
+// A span is when a process ran. The last has no end.
+type span struct {
+	started, ended time.Time
+	killed         bool
+}
 
 func (f *fleet) spans() []span {
 	spans := make([]span, len(f.lives))
 	for i, l := range f.lives {
-		spans[i] = span{l.Started, l.killed}
+		spans[i] = span{l.Started, cmp.Or(l.killed, l.stopped), !l.killed.IsZero()}
 	}
 	return spans
 }

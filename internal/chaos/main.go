@@ -25,12 +25,13 @@ import (
 )
 
 type options struct {
-	seed                   uint64
-	runs, replicas         int
-	kills, pauses, outages int
-	pace, patience         time.Duration
-	database, program      string
-	sabotage               string
+	seed              uint64
+	runs, replicas    int
+	kills, stops      int
+	pauses, outages   int
+	pace, patience    time.Duration
+	database, program string
+	sabotage          string
 }
 
 func main() {
@@ -38,6 +39,7 @@ func main() {
 	flag.Uint64Var(&o.seed, "seed", 1, "decides the plots, the blows and the faults")
 	flag.IntVar(&o.runs, "runs", 1000, "how many runs people start")
 	flag.IntVar(&o.kills, "kills", 200, "how often a process is killed")
+	flag.IntVar(&o.stops, "stops", 0, "how often a process is stopped by SIGTERM")
 	flag.IntVar(&o.replicas, "replicas", 1, "how many processes serve at once; more than one needs PostgreSQL")
 	flag.IntVar(&o.pauses, "pauses", 0, "how often a replica is paused until the others have taken its work")
 	flag.IntVar(&o.outages, "outages", 0, "how often PostgreSQL is out of reach for "+downtime.String())
@@ -59,7 +61,7 @@ func main() {
 func (o options) check() error {
 	_, known := sabotages[o.sabotage]
 	switch {
-	case min(o.runs, o.replicas) < 1 || min(o.kills, o.pauses, o.outages) < 0 || min(o.pace, o.patience) < time.Millisecond:
+	case min(o.runs, o.replicas) < 1 || min(o.kills, o.stops, o.pauses, o.outages) < 0 || min(o.pace, o.patience) < time.Millisecond:
 		return errors.New("-runs, -replicas, -pace and -patience must be above zero, and no count may be below")
 	case o.database == "" && (o.replicas > 1 || o.outages > 0):
 		return errors.New("-replicas and -outages need PostgreSQL: give -database, or run under .ci/postgres")
@@ -94,7 +96,7 @@ func run(ctx context.Context, o options) error {
 	record := l.record()
 	tally := count(record)
 	fmt.Printf("seed %d, replicas %d, on %s, in %s\n\n", o.seed, o.replicas, o.engine(), time.Since(began).Round(time.Second))
-	report(os.Stdout, record, tally, resumeTimes(tally.retakes, f.spans()))
+	report(os.Stdout, record, tally, resumeTimes(tally.retakes, f.spans()), f.slowestExit)
 	if len(tally.findings) == 0 {
 		return os.RemoveAll(dir)
 	}

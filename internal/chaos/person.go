@@ -129,13 +129,13 @@ func (p *person) decide(ctx context.Context, card message, d decision) {
 			p.click(ctx, card, d)
 		}
 		rebuff := func(m message) bool { return m.isRebuff() && m.posted.After(began) }
-		s := p.ledger.await(ctx, p.tag, func(s *story) bool { return s.closed(card) || slices.ContainsFunc(s.messages, rebuff) })
-		if s == nil || s.closed(card) {
+		s := p.ledger.await(ctx, p.tag, func(s *story) bool { return s.past(card) || slices.ContainsFunc(s.messages, rebuff) })
+		if s == nil || s.past(card) {
 			return
 		}
 		p.ledger.note(rebuffed)
 		sleep(ctx, 2*fumble)
-		if s, _ = p.ledger.next(p.tag); s.closed(card) {
+		if s, _ = p.ledger.next(p.tag); s.past(card) {
 			return
 		}
 	}
@@ -144,7 +144,7 @@ func (p *person) decide(ctx context.Context, card message, d decision) {
 // click presses a button, and sends its form, until that is acknowledged or plainly done.
 func (p *person) click(ctx context.Context, card message, d decision) {
 	for ; ctx.Err() == nil; sleep(ctx, fumble) {
-		if s, _ := p.ledger.next(p.tag); s.closed(card) {
+		if s, _ := p.ledger.next(p.tag); s.past(card) {
 			return
 		}
 		if !p.confirmed(p.TryClick(p.name, card.Shown, d.button)) {
@@ -157,9 +157,14 @@ func (p *person) click(ctx context.Context, card message, d decision) {
 	}
 }
 
-// closed reports whether a card has lost its buttons.
-func (s *story) closed(card message) bool {
-	return !slices.ContainsFunc(s.messages, func(m message) bool { return m.ID == card.ID && len(m.Buttons) > 0 })
+// past reports whether a card has lost its buttons or, since edits may lag, the run has moved on.
+func (s *story) past(card message) bool {
+	open := func(m message) bool { return m.ID == card.ID && len(m.Buttons) > 0 }
+	later := func(m message) bool {
+		_, planned := s.placeOf(m)
+		return m.posted.After(card.posted) && (planned || m.isDoubt())
+	}
+	return !slices.ContainsFunc(s.messages, open) || slices.ContainsFunc(s.messages, later)
 }
 
 func between(dice *rand.Rand, least, most time.Duration) time.Duration {

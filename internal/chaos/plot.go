@@ -87,23 +87,24 @@ func (c cue) String() string {
 func toolStep(asker string) string   { return "tool-of-" + asker }
 func judgeStep(argued string) string { return "judging-" + argued }
 
-// drawPlot picks from the mix.
+// drawPlot picks from the mix. Convene keeps to Slack's allowance of 50 edits a
+// minute, so the share of runs with cards and panels sets how long a trial takes.
 func drawPlot(dice *rand.Rand) plot {
 	w := plotter{dice: dice, plot: plot{acts: make([]act, 1)}}
 	switch n := dice.IntN(100); {
-	case n < 25:
+	case n < 30:
 		w.reply()
-	case n < 40:
-		w.streamedReply()
 	case n < 50:
+		w.streamedReply()
+	case n < 65:
 		w.toolUse("tool without effects", fetchTool)
-	case n < 58:
+	case n < 77:
 		w.toolUse("tool with effects", trustedTool)
-	case n < 70:
+	case n < 84:
 		w.consent()
-	case n < 83:
+	case n < 91:
 		w.chain()
-	case n < 92:
+	case n < 96:
 		w.project()
 	default:
 		w.debate()

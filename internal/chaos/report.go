@@ -16,7 +16,7 @@ const (
 )
 
 // report writes what was done to Convene, and what came of it.
-func report(w io.Writer, r record, t tally, resumes []time.Duration) {
+func report(w io.Writer, r record, t tally, resumes []time.Duration, slowestExit time.Duration) {
 	runs, calls, messages, unconfirmed := map[string]int{}, 0, 0, 0
 	for _, s := range r.stories {
 		if calls, messages = calls+len(s.calls), messages+len(s.messages); s.unconfirmed {
@@ -37,11 +37,12 @@ func report(w io.Writer, r record, t tally, resumes []time.Duration) {
 	for _, e := range slices.Sorted(maps.Keys(r.events)) {
 		row(r.events[e], string(e))
 	}
+	fmt.Fprintln(w)
 	if n := len(resumes); n > 0 {
 		at := func(percent int) time.Duration { return resumes[(n*percent+99)/100-1].Round(time.Millisecond) }
-		row(n, fmt.Sprintf("model calls resumed after a kill: median %s, 99th percentile %s, longest %s", at(50), at(99), at(100)))
+		fmt.Fprintf(w, "time to resume, over %d model calls: median %s, 99th percentile %s, longest %s\n", n, at(50), at(99), at(100))
 	}
-	fmt.Fprintln(w)
+	fmt.Fprintf(w, "time to exit after SIGTERM: longest %s\n\n", slowestExit.Round(time.Millisecond))
 	for _, b := range breaches {
 		findings := t.of(b)
 		row(len(findings), string(b))

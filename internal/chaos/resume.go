@@ -14,8 +14,8 @@ func resumeTimes(retakes []retake, lives []span) []time.Duration {
 		if r.cut.life == noLife {
 			continue
 		}
-		if killed := lives[r.cut.life].killed; !killed.IsZero() && killed.Before(r.again.at) {
-			times = append(times, uptime(lives, killed, r.again.at))
+		if l := lives[r.cut.life]; l.killed && l.ended.Before(r.again.at) {
+			times = append(times, uptime(lives, l.ended, r.again.at))
 		}
 	}
 	slices.Sort(times)
@@ -25,7 +25,7 @@ func resumeTimes(retakes []retake, lives []span) []time.Duration {
 // uptime is how much of a period had a process running. lives is in order of start.
 func uptime(lives []span, from, to time.Time) (sum time.Duration) {
 	for _, l := range lives {
-		began, ended := l.started, l.killed
+		began, ended := l.started, l.ended
 		if began.Before(from) {
 			began = from
 		}

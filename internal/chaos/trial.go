@@ -12,6 +12,7 @@ import (
 // The blows that a trial deals.
 const (
 	kill   event = "kills"
+	term   event = "stops by SIGTERM"
 	pause  event = "pauses of a replica past its expiry"
 	outage event = "restarts of the database"
 )
@@ -75,7 +76,8 @@ func (t *trial) storm(ctx context.Context) error {
 		faults.Go(func() { v.misbehave(weather, seed) })
 	}
 
-	blows := slices.Concat(slices.Repeat([]event{kill}, t.kills), slices.Repeat([]event{pause}, t.pauses), slices.Repeat([]event{outage}, t.outages))
+	times := func(n int, blow event) []event { return slices.Repeat([]event{blow}, n) }
+	blows := slices.Concat(times(t.kills, kill), times(t.stops, term), times(t.pauses, pause), times(t.outages, outage))
 	t.dice.Shuffle(len(blows), func(i, j int) { blows[i], blows[j] = blows[j], blows[i] })
 	for i := 0; ; i++ {
 		for range (t.runs - t.begun + len(blows) - i) / (len(blows) - i + 1) {
@@ -134,7 +136,9 @@ func (t *trial) deal(ctx context.Context, blow event) error {
 	if t.paused(replica) {
 		replica = (replica + 1) % t.replicas
 	}
-	defer func() { t.calm = time.Now().Add(takeover) }()
+	if t.relay != nil {
+		defer func() { t.calm = time.Now().Add(takeover) }()
+	}
 	switch blow {
 	case pause:
 		sleep(ctx, time.Until(t.waking)) // one at a time
@@ -150,8 +154,13 @@ func (t *trial) deal(ctx context.Context, blow event) error {
 		sleep(ctx, downtime)
 		t.relay.up()
 		return nil
+	case term:
+		if err := t.fleet.terminate(ctx, replica); err != nil {
+			return err
+		}
+	default:
+		t.fleet.kill(replica)
 	}
-	t.fleet.kill(replica)
 	sleep(ctx, between(t.dice, 0, t.pace/3))
 	return t.fleet.start(replica)
 }
@@ -164,9 +173,7 @@ func (t *trial) paused(replica int) bool {
 // for too long. It may still be about to double a message, so silence alone
 // counts only when every dead process's work has been taken over.
 func (t *trial) awaitEnd(ctx context.Context, quiet time.Duration) {
-	if t.relay != nil {
-		sleep(ctx, time.Until(t.calm))
-	}
+	sleep(ctx, time.Until(t.calm))
 	for sleep(ctx, t.pace); ctx.Err() == nil; sleep(ctx, 500*time.Millisecond) {
 		silence := t.ledger.silence()
 		if silence > t.patience || silence >= quiet && len(t.seats) == 0 && settled(t.ledger.record()) {
