@@ -27,7 +27,7 @@ const (
 )
 
 var (
-	partPattern  = regexp.MustCompile(`This is (phase) (\d)|A debate, (round) (\d)`)
+	partPattern  = regexp.MustCompile(`Your job now, in (phase|round) (\d)`)
 	draftPattern = regexp.MustCompile(`<feedback |<change_request `)
 )
 
