@@ -9,11 +9,13 @@ import (
 	"strconv"
 
 	"github.com/convene/convene/adapters/webchat"
+	"github.com/convene/convene/bot"
 	"github.com/convene/convene/bot/chat"
 )
 
 const (
 	pageOfMessages = 60
+	workingShown   = 8
 	repliesInRoom  = 4 // of each thread, under the message that heads it
 )
 
@@ -26,6 +28,7 @@ type chatView struct {
 	Messages []messageView
 	Earlier  int // how many messages to ask for to see further back, if there may be more
 	Examples []example
+	Working  []bot.Activity
 }
 
 type roomTab struct {
@@ -76,6 +79,10 @@ func (v *visit) chatPage() (page, error) {
 			return page{}, err
 		}
 	}
+	if view.Working, err = v.desk.Working(v.ctx, room.Platform+":"+room.Channel); err != nil {
+		return page{}, err
+	}
+	view.Working = view.Working[:min(workingShown, len(view.Working))]
 	asked, _ := strconv.Atoi(v.r.FormValue("last")) // anything else means the usual
 	last := max(asked, pageOfMessages)
 	view.Messages, err = reader.read(place, last+1)
@@ -140,7 +147,7 @@ func (r reader) view(message webchat.Message) messageView {
 	view := messageView{
 		Message: message, Address: "/messages/" + r.room.Segment + "/" + string(message.ID),
 		FromBot: message.From.Standing == chat.Self, Own: message.From.ID == r.person.ID, Whisper: message.Only != "" && !r.room.Direct,
-		CallsYou: len(message.Content.Buttons) > 0 && slices.Contains(message.Content.Notify, r.person.ID),
+		CallsYou: len(message.Content.Buttons) > 0 && message.Content.Tone != chat.Good && slices.Contains(message.Content.Notify, r.person.ID),
 	}
 	if persona := message.Content.As; persona != nil {
 		view.Emoji = persona.Emoji

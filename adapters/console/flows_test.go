@@ -119,6 +119,27 @@ func TestReadingADebate(t *testing.T) {
 	b.see("#round-1 :target", onCall)
 }
 
+func TestChatShowsWhoIsWorkingAndWhatIsLeftToDecide(t *testing.T) {
+	thought := make(chan struct{})
+	b := newOffice(t, modelFunc(func(ctx context.Context, _ agent.Request) (agent.Response, error) {
+		select {
+		case <-thought:
+			return says("It is plain.\n\nPosition: Tabs\nConfidence: 90")
+		case <-ctx.Done():
+			return agent.Response{}, ctx.Err()
+		}
+	})).browse(operator)
+	b.say("@Writer a launch note")
+	b.see("#working", "Writer · answering")
+	close(thought)
+	b.see(".message", "It is plain.")
+	b.miss("#working", "Writer")
+
+	b.say("/debate Tabs or spaces?")
+	b.see(".card.good", "Tabs wins")
+	b.miss(".badge", "For you to decide")
+}
+
 func TestHostileMarkupStaysText(t *testing.T) {
 	const hostile = `<img src=x onerror="document.title='run'"><script>document.title='run'</script></textarea><b id=live>`
 	const markup = hostile + "\n\n[click](javascript:document.title='run') ![picture](https://example.invalid/p.png)"
