@@ -45,7 +45,7 @@ type Run struct {
 	Parent   RunID    `json:"parent,omitempty"`
 	Title    string   `json:"title"`
 	Owner    Actor    `json:"owner"`
-	Asked    string   `json:"asked,omitempty"`    // the platform's id for the message that started it, if one did
+	Asked    string   `json:"asked,omitempty"`    // the platform's id for the message that started it, if that has files
 	Attached []string `json:"attached,omitempty"` // further messages whose files its agents read
 	Flow     Flow     `json:"-"`
 

@@ -61,7 +61,6 @@ func (s *Step) Write(entry board.Entry, by string) board.Entry {
 	current := s.Board()
 	s.Run.BoardRev++
 	entry.Rev, entry.Editor, entry.At = s.Run.BoardRev, by, s.Now
-	entry.Version++
 	if entry.ID == 0 {
 		entry.ID = board.EntryID(entry.Rev)
 	}

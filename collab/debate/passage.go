@@ -42,12 +42,17 @@ func (p passage) has(quote string) bool {
 		if i < 0 {
 			break
 		}
-		if at := from + i; !slices.Contains(p.joints, at) && !slices.Contains(p.joints, at+len(quote)) {
+		if at := from + i; !p.splits(at) && !p.splits(at+len(quote)) {
 			return true
 		}
 		from += i + 1
 	}
 	return false
+}
+
+func (p passage) splits(at int) bool {
+	_, found := slices.BinarySearch(p.joints, at)
+	return found
 }
 
 // joined reports whether a cut before a character of a text in small letters

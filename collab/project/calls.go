@@ -79,7 +79,7 @@ func (a Update) Apply(s *collab.Step) error {
 		return collab.Misuse("to end a task, call finish_task with its findings")
 	}
 	if entry.Type == board.Task && entry.Assignee == "" && a.For != nil {
-		entry.Assignee = p.leastBusy(s.Board()) // no turn of the lead's is about to end and staff it
+		entry.Assignee = p.leastBusy(loadOf(s.Board())) // no turn of the lead's is about to end and staff it
 	}
 	entry = p.save(s, entry, a.Agent)
 	s.Audit(collab.Person{Name: a.Agent}, "update board", string(entry.Type)+" "+strconv.Itoa(int(entry.ID)))
@@ -144,7 +144,7 @@ func (p *Project) allowTask(s *collab.Step, agent string, before, after board.En
 	planning := p.Phase < Execution || triaging
 	switch {
 	case planning && agent == p.Team.Lead:
-		if before.ID == 0 && len(s.Board().Public(board.Task)) >= maxTasks {
+		if before.ID == 0 && len(s.Board()) >= maxTasks && len(s.Board().Public(board.Task)) >= maxTasks {
 			return collab.Misuse("a project has at most %d tasks", maxTasks)
 		}
 		return nil

@@ -154,18 +154,27 @@ func (p *Project) staff(s *collab.Step) {
 	if len(Tasks(s.Board())) == 0 {
 		p.deriveTasks(s, "")
 	}
+	load := loadOf(s.Board())
 	for _, task := range Tasks(s.Board()) {
 		if task.Assignee == "" {
-			task.Assignee = p.leastBusy(s.Board())
+			task.Assignee = p.leastBusy(load)
+			load[task.Assignee]++
 			s.Write(task, p.Team.Lead)
 		}
 	}
 }
 
-func (p *Project) leastBusy(b board.Board) string {
+// loadOf counts each agent's tasks.
+func loadOf(b board.Board) map[string]int {
 	load := map[string]int{}
-	for _, task := range Tasks(b) {
-		load[task.Assignee]++
+	for _, e := range b {
+		if isTask(e) {
+			load[e.Assignee]++
+		}
 	}
+	return load
+}
+
+func (p *Project) leastBusy(load map[string]int) string {
 	return slices.MinFunc(p.Team.Workers, func(a, b string) int { return load[a] - load[b] })
 }

@@ -11,8 +11,10 @@ import (
 )
 
 // Tasks returns the tasks that have not been dropped.
-func Tasks(b board.Board) board.Board {
-	return b.Public(board.Task).Where(func(e board.Entry) bool { return e.Status != board.Skipped })
+func Tasks(b board.Board) board.Board { return b.Where(isTask) }
+
+func isTask(e board.Entry) bool {
+	return e.Type == board.Task && !e.Private && e.Status != board.Skipped
 }
 
 // Shows returns the entries that the current phase's gate puts before people.

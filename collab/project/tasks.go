@@ -26,7 +26,7 @@ func (p *Project) assign(s *collab.Step, task board.Entry) {
 		s.Withdraw(gate)
 	}
 	if !slices.Contains(p.Team.Members(), task.Assignee) {
-		task.Assignee = p.leastBusy(s.Board())
+		task.Assignee = p.leastBusy(loadOf(s.Board()))
 	}
 	task.Status, task.Progress = board.Doing, nil
 	task = s.Write(task, p.Team.Lead)
