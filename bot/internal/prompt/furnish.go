@@ -57,6 +57,9 @@ func fit(files []persistence.Reading, budget int) []shownFile {
 
 // Furnish adds to a prompt. Files get as many tokens as the budget says.
 func Furnish(p Prompt, f Furnishings, budget int, vision bool) (Prompt, error) {
+	if len(f.Skills)+len(f.Notes)+len(f.Passages)+len(f.Files)+len(f.Unavailable) == 0 {
+		return p, nil
+	}
 	files := fit(f.Files, budget)
 	last := &p.Messages[len(p.Messages)-1]
 	for i, file := range slices.Backward(files) {

@@ -43,7 +43,8 @@ func forProject(s Setting, p *project.Project) (Prompt, error) {
 	if s.Turn.Job == project.Work {
 		prompt.Cue.Topic, prompt.Cue.Among = brief.Task.Name(), []string{brief.Task.Key}
 	}
-	if last := len(brief.Feedback) - 1; last >= 0 {
+	// So that a stand-in's answer shows the change that was asked for.
+	if last := len(brief.Feedback) - 1; last >= 0 && p.Feedback[len(p.Feedback)-1].Phase == p.Phase {
 		prompt.Cue.Topic += " (" + strings.Join(strings.Fields(Cut(brief.Feedback[last].Text, 60)), " ") + ")"
 	}
 	return prompt, err

@@ -45,7 +45,7 @@ func (v chainView) asked(i int) string {
 // pauseCard only points at the draft, which has just been posted whole.
 func (v chainView) pauseCard(i int) chat.Message {
 	d, drafter := v.chain.Plan.Definition, v.chain.Drafter(i)
-	next, preview := v.Say("chain.paused.last"), quote(clip(v.draft(i), 300))
+	next, preview := v.Say("chain.paused.last"), quote(clip(markup.ReplaceAllString(clip(v.draft(i), 600), ""), 300))
 	if steps := d.Next(i); len(steps) > 0 {
 		next = v.Fill("chain.paused.next", args{"List": v.stepNames(d, steps)})
 	}

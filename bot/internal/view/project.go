@@ -105,7 +105,8 @@ func (v projectView) crew() string {
 func (v projectView) note(note collab.Note) chat.Message {
 	switch note := note.(type) {
 	case project.Moved:
-		return Text(v.Fill("note.moved", args{"From": int(note.From), "To": int(note.To), "Name": v.phaseName(note.To)}))
+		next := v.Say("note.next" + strconv.Itoa(int(note.To)))
+		return Text(v.Fill("note.moved", args{"From": int(note.From), "To": int(note.To), "Name": v.phaseName(note.To), "Next": next}))
 	case project.SentBack:
 		return Text(lines(v.Fill("note.sent_back", args{"Name": Literal(note.By.Name), "Phase": v.phaseName(note.To)}), quote(clip(note.Text, 1500))))
 	case project.Assigned:

@@ -135,7 +135,9 @@ func diff(before, after string) string {
 		if strings.HasPrefix(line, "@@") {
 			line = "…\n"
 		}
-		lines = append(lines, line)
+		if line != " \n" { // a blank line is no context
+			lines = append(lines, line)
+		}
 	}
 	return strings.Join(lines[1:], "")
 }

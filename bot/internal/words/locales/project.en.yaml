@@ -43,7 +43,10 @@ gate:
   changed: What changed
   unchanged: Nothing changed.
 note:
-  moved: '**\[PHASE\]** P{{.From}}→P{{.To}} · {{.Name}}'
+  moved: '**\[PHASE\]** P{{.From}}→P{{.To}} · {{.Name}}: {{.Next}}'
+  next2: the team discusses its approach.
+  next3: the tasks are done side by side.
+  next4: the report is written and reviewed.
   sent_back: "↩️ {{.Name}} asked for changes ({{.Phase}}):"
   task: '@{{.Name}} **\[TASK\] {{.Title}}**'
   status: '**\[STATUS\] {{.Title}}** · {{.Bar}}'

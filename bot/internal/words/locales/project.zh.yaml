@@ -43,7 +43,10 @@ gate:
   changed: 本次改动
   unchanged: 没有改动。
 note:
-  moved: '**\[PHASE\]** P{{.From}}→P{{.To}} · {{.Name}}'
+  moved: '**\[PHASE\]** P{{.From}}→P{{.To}} · {{.Name}}：{{.Next}}'
+  next2: 成员先各抒己见，再由负责人写成方案。
+  next3: 各项任务并行开展。
+  next4: 撰写并评审报告。
   sent_back: "↩️ {{.Name}} 要求修改（{{.Phase}}）："
   task: '@{{.Name}} **\[TASK\] {{.Title}}**'
   status: '**\[STATUS\] {{.Title}}** · {{.Bar}}'
