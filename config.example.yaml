@@ -24,6 +24,13 @@ discord:
 web:
   listen: 127.0.0.1:8484            # the address of the HTTP server
   token: ${CONVENE_WEB_TOKEN}       # the operator's; with none, one is made and kept in a file
+  # hosts: [convene.example.com]    # further names that it answers to, as behind a proxy
+
+# See docs/operations.md.
+log:
+  format: text                      # or json
+  level: info                       # debug, info, warn or error
+retention: 0                        # how long finished runs and messages are kept, such as 90d; 0 is for ever
 
 # Models, under names of your choice. See docs/models.md.
 models:

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -59,6 +60,12 @@ type Options struct {
 	// messages that are yet to be sent. Such a process sends no reminders.
 	Resume func(platform string, run collab.RunID) bool
 
+	// Retention is how long finished runs and messages are kept. Zero is for ever.
+	Retention time.Duration
+
+	// OnDelivery, if set, is told of each message that is "posted", "edited", "retried" or "parked".
+	OnDelivery func(platform, outcome string)
+
 	// Drain is how long work in hand may go on once Run's context has ended.
 	// What is left resumes at the next start.
 	Drain time.Duration
@@ -75,6 +82,7 @@ type Bot struct {
 	access     Access
 	resume     func(platform string, run collab.RunID) bool
 	drain      time.Duration
+	retention  time.Duration
 	tokens     []Token
 	debates    debate.Settings
 	view       *view.View
@@ -96,7 +104,7 @@ func New(o Options) (*Bot, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, resume: o.Resume, tokens: o.Tokens, debates: o.Debate}
+	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, retention: o.Retention, resume: o.Resume, tokens: o.Tokens, debates: o.Debate}
 	if err := b.open(o, agents); err != nil {
 		return nil, err
 	}
@@ -131,7 +139,8 @@ func Commands(language string) ([]chat.CommandSpec, error) {
 	return command.Specs(book), nil
 }
 
-// Run serves until ctx ends or a platform stops, which ends the others too.
+// Run serves until ctx ends or a platform stops, which ends the others too. But
+// one that had connected, and can report its health, is left to do that.
 func (b *Bot) Run(ctx context.Context) error {
 	workers := persistence.Workers{Turn: b.taker.Take, Send: b.courier.Send, Remind: b.remind}
 	if b.resume != nil {
@@ -148,8 +157,14 @@ func (b *Bot) Run(ctx context.Context) error {
 	var platforms errgroup.Group
 	for _, platform := range b.platforms {
 		platforms.Go(func() error {
-			defer stop()
-			return platform.Run(connected, command.Specs(b.view.Book), handler{b, platform})
+			h := &greeted{Handler: handler{b, platform}}
+			err := platform.Run(connected, command.Specs(b.view.Book), h)
+			if _, watched := platform.(chat.HealthReporter); watched && err != nil && h.connected.Load() {
+				b.log.Error("a platform is off until the next start", "platform", platform.Traits().Name, "error", err)
+				return nil
+			}
+			stop()
+			return err
 		})
 	}
 	platforms.Go(func() error {
@@ -158,6 +173,12 @@ func (b *Bot) Run(ctx context.Context) error {
 		}
 		return nil
 	})
+	if b.retention > 0 {
+		platforms.Go(func() error {
+			b.expire(serving)
+			return nil
+		})
+	}
 	<-serving.Done()
 	drain := b.drain
 	if ctx.Err() == nil {
@@ -170,6 +191,19 @@ func (b *Bot) Run(ctx context.Context) error {
 	return errors.Join(platforms.Wait(), err)
 }
 
+// greeted notes whether a platform has ever connected.
+type greeted struct {
+	chat.Handler
+	connected atomic.Bool
+}
+
+func (g *greeted) Handle(ctx context.Context, event chat.Event) (chat.Response, error) {
+	if _, is := event.(chat.Connected); is {
+		g.connected.Store(true)
+	}
+	return g.Handler.Handle(ctx, event)
+}
+
 func (b *Bot) remind(ctx context.Context, run collab.RunID, gate collab.GateID) error {
 	err := b.store.Update(ctx, func(tx *persistence.Tx) error {
 		// A job can run twice.
@@ -178,7 +212,7 @@ func (b *Bot) remind(ctx context.Context, run collab.RunID, gate collab.GateID) 
 		}
 		return b.runner.Apply(tx, run, collab.Remind{Gate: gate})
 	})
-	if runner.Refused(err) {
+	if runner.Refused(err) || errors.Is(err, persistence.ErrNotFound) { // the run may have been removed
 		return nil
 	}
 	return err

@@ -59,13 +59,16 @@ const (
 	badCursor    collab.Reason = "bad_cursor"
 	takesNoText  collab.Reason = "takes_no_text"
 	badEdit      collab.Reason = "bad_edit"
+	onlyOperator collab.Reason = "only_operator"
+	badErasure   collab.Reason = "bad_erasure"
+	notParked    collab.Reason = "not_parked"
 )
 
 func classOf(reason collab.Reason) Class {
 	switch reason {
-	case noSuchRun, noSuchTask, noBoard:
+	case noSuchRun, noSuchTask, noBoard, notParked:
 		return NotFound
-	case onlyPeople, outOfReach, notAllowed, collab.NotDecider, collab.NotApprover, collab.NotManager, collab.NotAdmin, collab.NotOwner:
+	case onlyPeople, onlyOperator, outOfReach, notAllowed, collab.NotDecider, collab.NotApprover, collab.NotManager, collab.NotAdmin, collab.NotOwner:
 		return Forbidden
 	case keyReused, collab.Stale, collab.AlreadyDecided, collab.AlreadyApproved, collab.RunOver, project.EditClash, chain.NotReached:
 		return Conflict

@@ -85,20 +85,20 @@ func checkWritable(folder string) error {
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
+// checkSchema only reads.
 func (b *backend) checkSchema(ctx context.Context) (Health, error) {
-	if !b.readers.WithContext(ctx).Migrator().HasTable("compatibility") {
-		return Health{New: true}, ctx.Err()
+	var used bool
+	exists := b.either("SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'compatibility')",
+		"SELECT EXISTS (SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'compatibility')")
+	if err := b.pool.QueryRowContext(ctx, exists).Scan(&used); err != nil || !used {
+		return Health{New: err == nil}, err
 	}
-	known, err := migrationFiles.ReadDir("migrations")
-	if err != nil {
-		return Health{}, err
-	}
-	var oldest int
+	var oldest int64
 	if err := b.pool.QueryRowContext(ctx, "SELECT oldest FROM compatibility").Scan(&oldest); err != nil {
 		return Health{}, fmt.Errorf("%w: give Convene a database of its own, and a user who owns it", err)
 	}
-	if oldest > len(known) {
-		return Health{}, fmt.Errorf("it needs schema version %d and this Convene knows only %d: upgrade Convene", oldest, len(known))
+	if known := migrations().newest(); oldest > known {
+		return Health{}, fmt.Errorf("the database needs schema version %d and this Convene knows only %d; upgrade Convene", oldest, known)
 	}
 	return Health{}, nil
 }

@@ -10,6 +10,7 @@ import (
 	"path"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -28,19 +29,25 @@ type server struct {
 // New returns the handler of "/api/" and "/openapi.json". It belongs behind
 // [Guard.Protect], without which no request has a token.
 func New(b *bot.Bot, log *slog.Logger) http.Handler {
-	mux := http.NewServeMux()
-	s := &server{bot: b, api: humago.New(mux, description()), log: log}
-	s.offerRuns()
-	s.offerBoards()
-	s.offerGates()
-	s.offerEvents()
-	s.offerTeam()
+	// Deriving the schemas would be a good part of start-up, and many servers never need them.
+	operations := sync.OnceValue(func() *http.ServeMux {
+		mux := http.NewServeMux()
+		s := &server{bot: b, api: humago.New(mux, description()), log: log}
+		s.offerRuns()
+		s.offerBoards()
+		s.offerGates()
+		s.offerEvents()
+		s.offerTeam()
+		s.offerUpkeep()
+		return mux
+	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, known := TokenFrom(r.Context()); !known {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			writeProblem(w, http.StatusUnauthorized, "Send a valid token in the header Authorization: Bearer TOKEN.")
 			return
 		}
+		mux := operations()
 		if _, pattern := mux.Handler(r); pattern == "" {
 			w = unrouted{w}
 		}

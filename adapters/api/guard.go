@@ -66,7 +66,7 @@ func (g *Guard) Protect(next http.Handler) http.Handler {
 		}
 		switch {
 		case !g.serves(r.Host):
-			writeProblem(w, http.StatusMisdirectedRequest, "Convene does not answer to this host name. Add it to CONVENE_WEB_HOSTS.")
+			writeProblem(w, http.StatusMisdirectedRequest, "Convene does not answer to this host name. Add it to web.hosts in the config.")
 		case g.crossSite(r):
 			writeProblem(w, http.StatusForbidden, "Requests from other sites are refused.")
 		case r.ContentLength > limit:

@@ -40,7 +40,7 @@ func (a *app) chat(cmd *cobra.Command, _ []string) (err error) {
 	if interactive {
 		logTo = rawLines{logTo}
 	}
-	log := newLog(logTo, slog.LevelError, a.config.Secrets())
+	log := newLog(logTo, faultsOnly, a.config.Secrets())
 	options, err := a.botOptions(log)
 	if err != nil {
 		return err

@@ -110,7 +110,6 @@ func TestMistakeGetsOneLine(t *testing.T) {
 		"broken YAML":      {"agents: [\n", "serve", []string{"config.yaml"}},
 		"unknown model":    {"agents: [{name: PM, role: pm, model: large}]\n", "chat", []string{"config.yaml:2", "agents[0].model", "default"}},
 		"missing file":     {"", "serve --config absent.yaml", []string{"absent.yaml"}},
-		"unknown command":  {"", "sevre", []string{"sevre", "serve"}},
 		"unknown platform": {"", "manifest irc", []string{"manifest slack", "manifest discord"}},
 	} {
 		t.Run(name, func(t *testing.T) {

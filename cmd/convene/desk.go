@@ -29,9 +29,13 @@ type shellFlags struct {
 }
 
 func (a *app) addShellFlags(cmd *cobra.Command) {
+	a.addDeskFlags(cmd)
+	cmd.PersistentFlags().BoolVar(&a.shell.noInput, "no-input", false, "leave a gate waiting, even on a terminal")
+}
+
+func (a *app) addDeskFlags(cmd *cobra.Command) {
 	flags := cmd.PersistentFlags()
 	flags.BoolVar(&a.shell.json, "json", false, "print JSON")
-	flags.BoolVar(&a.shell.noInput, "no-input", false, "leave a gate waiting, even on a terminal")
 	flags.StringVar(&a.shell.server, "server", "", "go through the server at this `URL` (default: web.listen, if a server holds the database)")
 }
 
@@ -46,7 +50,7 @@ const (
 // inShell runs a command at the operator's desk, wherever that is.
 func (a *app) inShell(need need, act func(context.Context, shell.Shell, []string) error) func(*cobra.Command, []string) error {
 	return a.configured(func(cmd *cobra.Command, args []string) error {
-		ctx, log := cmd.Context(), newLog(cmd.ErrOrStderr(), slog.LevelError, a.config.Secrets())
+		ctx, log := cmd.Context(), newLog(cmd.ErrOrStderr(), faultsOnly, a.config.Secrets())
 		at := func(ctx context.Context, desk shell.Desk) error {
 			sh := shell.Shell{Desk: desk, Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr(), JSON: a.shell.json, Flags: a.repeatedFlags()}
 			if need == working && !a.shell.noInput {

@@ -25,7 +25,7 @@ Each line of FILE is JSON, such as {"text": "…", "labels": ["ad_hominem"]}. A 
 	}
 	fallacies.Flags().IntVar(&parallel, "parallel", 4, "how many texts to judge at once")
 	command := &cobra.Command{
-		Use: "eval", Short: "Measure a part of Convene", Args: cobra.NoArgs,
+		Use: "eval", Short: "Measure a part of Convene", Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	command.AddCommand(fallacies)
@@ -35,9 +35,9 @@ Each line of FILE is JSON, such as {"text": "…", "labels": ["ad_hominem"]}. A 
 func (a *app) evalFallacies(cmd *cobra.Command, args []string, parallel int) error {
 	switch {
 	case len(args) != 1:
-		return errors.New("name one file of labelled texts: convene eval fallacies FILE")
+		return misuse(cmd, errors.New("name one file of labelled texts"))
 	case parallel < 1:
-		return errors.New("--parallel must be at least 1")
+		return misuse(cmd, errors.New("--parallel must be at least 1"))
 	}
 	data, err := os.ReadFile(args[0])
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"io"
 	"log/slog"
 	"strings"
+
+	"github.com/convene/convene/cmd/convene/internal/config"
 )
 
 // shortestSecret leaves out placeholder keys such as "x", which would blot out
@@ -21,9 +23,14 @@ func redactor(secrets []string) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-func newLog(to io.Writer, level slog.Level, secrets []string) *slog.Logger {
+// faultsOnly is the log of a command whose standard error is for a person.
+var faultsOnly = config.Log{Level: "error"}
+
+func newLog(to io.Writer, settings config.Log, secrets []string) *slog.Logger {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(settings.Level)) // the config has checked it
 	redact := redactor(secrets)
-	return slog.New(slog.NewTextHandler(to, &slog.HandlerOptions{
+	options := &slog.HandlerOptions{
 		Level: level,
 		ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
 			if text := attr.Value.String(); redact.Replace(text) != text {
@@ -31,5 +38,9 @@ func newLog(to io.Writer, level slog.Level, secrets []string) *slog.Logger {
 			}
 			return attr
 		},
-	}))
+	}
+	if settings.Format == "json" {
+		return slog.New(slog.NewJSONHandler(to, options))
+	}
+	return slog.New(slog.NewTextHandler(to, options))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/convene/convene/cmd/convene/internal/config"
 	"github.com/convene/convene/cmd/convene/internal/exit"
+	"github.com/convene/convene/cmd/convene/internal/metrics"
 	"github.com/convene/convene/cmd/convene/internal/tty"
 )
 
@@ -28,9 +29,10 @@ func main() {
 
 // app is the flags, and the config that they lead to.
 type app struct {
-	source config.Source
-	config config.Config
-	shell  shellFlags
+	source  config.Source
+	config  config.Config
+	shell   shellFlags
+	metrics *metrics.Metrics // of a server
 }
 
 func (a *app) commands() *cobra.Command {
@@ -41,6 +43,7 @@ func (a *app) commands() *cobra.Command {
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		Args:          noUnknownCommand,
 		RunE:          a.configured(a.serve),
 	}
 	root.PersistentFlags().StringVar(&a.source.Path, "config", "", "the config `file` (default ./config.yaml, if there is one)")
@@ -55,6 +58,10 @@ func (a *app) commands() *cobra.Command {
 		a.debateCommand(),
 		a.runsCommand(),
 		a.evalCommand(),
+		a.backupCommand(),
+		a.restoreCommand(),
+		a.eraseCommand(),
+		a.parkedCommand(),
 		&cobra.Command{Use: "serve", Short: "Serve the console and the API, and connect to Slack and Discord", Args: noArgs, RunE: a.configured(a.serve)},
 		&cobra.Command{Use: "chat", Short: "Talk to the team in this terminal", Args: noArgs, RunE: a.configured(a.chat)},
 		&cobra.Command{
@@ -72,7 +79,11 @@ func (a *app) configured(run func(*cobra.Command, []string) error) func(*cobra.C
 			return err
 		}
 		for _, warning := range a.config.Warnings {
-			cmd.PrintErrln("convene:", warning)
+			if a.config.Log.Format == "json" {
+				newLog(cmd.ErrOrStderr(), a.config.Log, nil).Warn(warning)
+			} else {
+				cmd.PrintErrln("convene:", warning)
+			}
 		}
 		return run(cmd, args)
 	}

@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +15,7 @@ import (
 	"github.com/convene/convene/adapters/api"
 	"github.com/convene/convene/adapters/mcpserver"
 	"github.com/convene/convene/bot"
+	"github.com/convene/convene/cmd/convene/internal/metrics"
 	"github.com/convene/convene/persistence"
 )
 
@@ -27,7 +27,9 @@ func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 	if operator.Secret, err = operatorToken(a.config); err != nil {
 		return err
 	}
-	ctx, log := cmd.Context(), newLog(cmd.ErrOrStderr(), slog.LevelInfo, append(a.config.Secrets(), operator.Secret))
+	secrets := append(a.config.Secrets(), operator.Secret)
+	ctx, log := cmd.Context(), newLog(cmd.ErrOrStderr(), a.config.Log, secrets)
+	a.metrics = metrics.New(buildVersion())
 	options, err := a.botOptions(log)
 	if err != nil {
 		return err
@@ -42,14 +44,16 @@ func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, options.Store.Close()) }()
 	console := a.console(options.Store, log)
-	options.Platforms, options.Tokens, options.Drain = slices.Concat(console.platforms, chats), append(options.Tokens, operator), drain
+	options.Platforms, options.Tokens = slices.Concat(console.platforms, chats), append(options.Tokens, operator)
+	options.Drain, options.Retention, options.OnDelivery = drain, a.config.Retention, a.metrics.Delivered
 	b, err := bot.New(options)
 	if err != nil {
 		return err
 	}
-	guard := api.NewGuard(b, a.hosts()...)
+	guard := api.NewGuard(b, append(a.config.Web.Hosts, a.config.Web.Listen)...)
 	pages := console.handler(b, guard)
-	web, address, err := a.listen(ctx, routes(b, guard, pages, options.Store, log), log)
+	watched := probes{store: options.Store, platforms: chats, redact: redactor(secrets), serving: ctx}
+	web, address, err := a.listen(ctx, a.routes(b, guard, pages, watched, log), log)
 	if err != nil {
 		return err
 	}
@@ -57,15 +61,12 @@ func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 	log.Info("serving", "web", address.String(), "model", options.Model.Name)
 	if len(chats) == 0 {
 		log.Warn("no platform is on: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or DISCORD_TOKEN, or use the console")
+	}
+	// A log in JSON is collected somewhere, and the link is as good as a token.
+	if len(chats) == 0 && a.config.Log.Format != "json" {
 		cmd.PrintErrf("\nOpen the console. This link signs you in, and works for an hour:\n\n  http://%s%s\n\n", browsable(address), guard.Link(operator))
 	}
 	return b.Run(ctx)
-}
-
-// hosts lists the names by which the server may be reached.
-func (a *app) hosts() []string {
-	named, _ := a.source.Getenv("CONVENE_WEB_HOSTS")
-	return append(strings.Fields(strings.ReplaceAll(named, ",", " ")), a.config.Web.Listen)
 }
 
 func (a *app) listen(ctx context.Context, handler http.Handler, log *slog.Logger) (*http.Server, net.Addr, error) {
@@ -74,6 +75,7 @@ func (a *app) listen(ctx context.Context, handler http.Handler, log *slog.Logger
 		return nil, nil, fmt.Errorf("%w; set web.listen to a free address", err)
 	}
 	web := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	web.ErrorLog = slog.NewLogLogger(log.Handler(), slog.LevelWarn)
 	go func() {
 		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			log.Error("the web server stopped", "error", err)
@@ -90,23 +92,17 @@ func browsable(address net.Addr) string {
 	return address.String()
 }
 
-// routes leaves two paths outside the guard. Probes come by any host name, and
+// routes leaves some paths outside the guard. Probes and scrapes come by any host name, and
 // /mcp takes a bearer token alone, which no other site can make a browser send.
-func routes(b *bot.Bot, guard *api.Guard, console http.Handler, store *persistence.Store, log *slog.Logger) http.Handler {
+func (a *app) routes(b *bot.Bot, guard *api.Guard, console http.Handler, probes probes, log *slog.Logger) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", guard.Protect(console))
 	rest := guard.Protect(api.New(b, log))
 	mux.Handle("/api/", rest)
 	mux.Handle("/openapi.json", rest)
 	mux.Handle("/mcp", mcpserver.New(b, log))
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), 3*time.Second)
-		defer cancel()
-		if store.Ping(ctx) != nil {
-			http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
-			return
-		}
-		fmt.Fprintln(w, "ok")
-	})
+	mux.HandleFunc("GET /healthz", probes.healthy)
+	mux.HandleFunc("GET /readyz", probes.ready)
+	mux.Handle("GET /metrics", a.metrics.Handler(metrics.Sources{Workload: probes.store.Workload, Platforms: probes.connections}))
 	return mux
 }

@@ -11,7 +11,7 @@ import (
 
 func TestTheOperatorsTokenIsMadeOnceAndKeptPrivate(t *testing.T) {
 	t.Parallel()
-	h := newHome(t, "CONVENE_WEB_HOSTS=one.example, two.example").configure(anyPort)
+	h := newHome(t).configure("web: {listen: '127.0.0.1:0', hosts: [one.example, two.example]}")
 	server := h.start("")
 	link := server.logs(`(http://\S+)\n`)
 	base, _, _ := strings.Cut(link, "/welcome")

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/convene/convene/cmd/convene/internal/exit"
+	"github.com/convene/convene/internal/nearest"
 )
 
 // misuse marks an error as one in how a command was written.
@@ -15,6 +18,21 @@ func misuse(cmd *cobra.Command, err error) error {
 }
 
 func noArgs(cmd *cobra.Command, args []string) error { return misuse(cmd, cobra.NoArgs(cmd, args)) }
+
+// noUnknownCommand is noArgs for the program itself, with a guess at what was meant.
+func noUnknownCommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var names []string
+	for _, command := range cmd.Commands() {
+		names = append(names, command.Name())
+	}
+	if match, ok := nearest.Match(args[0], names); ok {
+		return exit.Usage.Errorf("unknown command %q; did you mean %q?", args[0], match)
+	}
+	return misuse(cmd, fmt.Errorf("unknown command %q", args[0]))
+}
 
 // complete has a shell offer these values for a flag.
 func complete(cmd *cobra.Command, flag string, values ...string) {

@@ -17,7 +17,7 @@ import (
 
 // botOptions has all but the store and the platforms.
 func (a *app) botOptions(log *slog.Logger) (bot.Options, error) {
-	c, models := a.config, models(a.config)
+	c, models := a.config, a.models()
 	options := bot.Options{
 		Log: log, Language: c.Language, Model: models[config.DefaultModel], Cards: c.Cards, Debate: debateSettings(c.Debate),
 		Access: bot.Access{Rooms: ids[string](c.Access.Rooms), Users: ids[chat.UserID](c.Access.Users), Admins: ids[chat.UserID](c.Access.Admins)},
@@ -59,7 +59,8 @@ func (a *app) personas() bot.Personas {
 	}}
 }
 
-func models(c config.Config) map[string]bot.Model {
+func (a *app) models() map[string]bot.Model {
+	c := a.config
 	built := map[config.Model]*bot.Model{} // so that an entry which is also the default has one limit
 	var build func(name string) *bot.Model
 	build = func(name string) *bot.Model {
@@ -68,6 +69,9 @@ func models(c config.Config) map[string]bot.Model {
 			built[m] = &bot.Model{
 				Model: connect(m, c.Language), Name: m.Model, ContextTokens: m.ContextTokens,
 				Vision: m.Vision, Prices: bot.Prices(m.Prices), Fallback: build(m.Fallback),
+			}
+			if a.metrics != nil {
+				built[m].Model = a.metrics.Meter(m.Model, built[m].Model)
 			}
 			if m.Concurrency > 0 {
 				built[m].Model = bot.Limit(built[m].Model, m.Concurrency)

@@ -37,6 +37,9 @@ type Config struct {
 	Budget    Budget               `yaml:"budget"`
 	Tokens    []Token              `yaml:"tokens"`
 
+	Log       Log           `yaml:"log"`
+	Retention time.Duration `yaml:"retention"` // 0 keeps everything
+
 	File     string   // the file that was read, if any
 	Warnings []string // lines to show at start-up, about what is allowed but likely a slip
 }
@@ -62,8 +65,15 @@ func (d Discord) Enabled() bool { return d.Token != "" }
 
 // Web holds the HTTP server's settings.
 type Web struct {
-	Listen string `yaml:"listen"`
-	Token  string `yaml:"token"`
+	Listen string   `yaml:"listen"`
+	Token  string   `yaml:"token"`
+	Hosts  []string `yaml:"hosts"` // further names that it answers to
+}
+
+// Log says how a server logs.
+type Log struct {
+	Format string `yaml:"format"` // text or json
+	Level  string `yaml:"level"`  // debug, info, warn or error
 }
 
 // Gates says how gates are decided.

@@ -6,8 +6,10 @@ import (
 	"net"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/convene/convene/internal/nearest"
@@ -70,7 +72,33 @@ func (l *loader) settleWeb() error {
 	if err != nil {
 		return l.places.Errorf("web.listen", `expected HOST:PORT, such as "127.0.0.1:8484"`)
 	}
+	for i, host := range l.Web.Hosts {
+		if !hostName.MatchString(host) {
+			return l.places.Errorf(fmt.Sprintf("web.hosts[%d]", i), "expected one host name, such as convene.example.com, with no https:// or *")
+		}
+	}
 	return l.checkToken("web.token", l.Web.Token)
+}
+
+var hostName = regexp.MustCompile(`^[\w.-]+(:\d+)?$`)
+
+func (l *loader) settleLog() error {
+	l.Log = Log{Format: strings.ToLower(cmp.Or(l.Log.Format, "text")), Level: strings.ToLower(cmp.Or(l.Log.Level, "info"))}
+	if formats := []string{"text", "json"}; !slices.Contains(formats, l.Log.Format) {
+		return l.places.Errorf("log.format", "unknown format; %s", oneOf(l.Log.Format, formats))
+	}
+	if levels := []string{"debug", "info", "warn", "error"}; !slices.Contains(levels, l.Log.Level) {
+		return l.places.Errorf("log.level", "unknown level; %s", oneOf(l.Log.Level, levels))
+	}
+	return nil
+}
+
+// settleRetention catches "6m" for six months, which would remove nearly everything.
+func (l *loader) settleRetention() error {
+	if l.Retention != 0 && l.Retention < 24*time.Hour {
+		return l.places.Errorf("retention", "must be at least a day, as in 90d (m is minutes); 0 keeps everything")
+	}
+	return nil
 }
 
 func (l *loader) settleGates() error {

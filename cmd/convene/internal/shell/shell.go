@@ -26,6 +26,9 @@ type Desk interface {
 	Decide(context.Context, collab.RunID, collab.GateID, bot.Decision) (bot.RunSummary, error)
 	Stop(context.Context, collab.RunID) (bot.RunSummary, error)
 	Export(context.Context, collab.RunID, bot.Format) (bot.Document, error)
+	Parked(context.Context) ([]bot.Parked, error)
+	Resend(context.Context, bot.Resending) (int, error)
+	Erase(context.Context, bot.Erasure) (bot.Erased, error)
 }
 
 // Shell is one command's view of the runs.

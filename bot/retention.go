@@ -1,0 +1,27 @@
+package bot
+
+import (
+	"context"
+	"time"
+)
+
+// expireEvery is how often old data is looked for. Replicas may all do it at once.
+const expireEvery = time.Hour
+
+// expire removes what has outlived its retention, now and until ctx ends.
+func (b *Bot) expire(ctx context.Context) {
+	for ticks := time.Tick(expireEvery); ; {
+		removed, err := b.store.Expire(ctx, time.Now().Add(-b.retention))
+		if len(removed.Rows) > 0 {
+			b.log.Info("old data was removed", "runs", removed.Rows["runs"], "messages", removed.Rows["lines"])
+		}
+		if err != nil && ctx.Err() == nil {
+			b.log.Error("removing old data", "error", err)
+		}
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
