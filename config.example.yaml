@@ -152,6 +152,7 @@ access:
   users: []                         # who may use it; if empty, a room's full members
   approvers: []                     # who decides gates; if empty, whoever started the run
   admins: []                        # if empty, the platform's administrators
+  runs_per_person: 2000             # working at once; those at gates do not count
 
 # Defaults for /debate, most of which one debate can override with a flag.
 debate:

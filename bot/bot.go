@@ -55,6 +55,8 @@ type Options struct {
 	Budget    Budget
 	Tokens    []Token
 
+	RunsPerPerson int // that may be working at once; zero for no limit
+
 	// Resume, if set, picks the interrupted work that this process takes up, so
 	// that a passing command leaves the rest to a server. run is empty for
 	// messages that are yet to be sent. Such a process sends no reminders.
@@ -92,6 +94,8 @@ type Bot struct {
 	taker      *turn.Taker
 	met        sync.Map // rooms that have a watermark
 	groupless  sync.Map // workspaces in which agents may not have groups
+
+	runsPerPerson int
 }
 
 // New checks the options and loads the cards and workflows. It starts nothing.
@@ -104,7 +108,10 @@ func New(o Options) (*Bot, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bot{store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, drain: o.Drain, retention: o.Retention, resume: o.Resume, tokens: o.Tokens, debates: o.Debate}
+	b := &Bot{
+		store: o.Store, platforms: map[string]chat.Platform{}, log: o.Log, access: o.Access, tokens: o.Tokens, debates: o.Debate,
+		drain: o.Drain, retention: o.Retention, resume: o.Resume, runsPerPerson: o.RunsPerPerson,
+	}
 	if err := b.open(o, agents); err != nil {
 		return nil, err
 	}

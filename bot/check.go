@@ -2,7 +2,6 @@ package bot
 
 import (
 	"errors"
-	"os"
 
 	"github.com/convene/convene/bot/internal/skills"
 	"github.com/convene/convene/bot/internal/team"
@@ -32,7 +31,7 @@ func Check(o Options, files ...string) (Inventory, error) {
 	library, libraryErr := o.library(agents)
 	errs := []error{skillsErr, cardsErr, libraryErr}
 	for _, path := range files {
-		data, err := os.ReadFile(path)
+		data, err := yamlfile.ReadFile(path)
 		if err == nil {
 			err = workflows.Library{}.AddFile(yamlfile.File{Path: path, Data: data}, agents.Names())
 		}

@@ -127,6 +127,9 @@ func (d Desk) gate(scene view.Scene, gate collab.Gate) Gate {
 // Decide answers a gate, and updates its card in chat.
 func (d Desk) Decide(ctx context.Context, id collab.RunID, gate collab.GateID, decision Decision) (RunSummary, error) {
 	return d.apply(ctx, id, func(_ persistence.Reader, run *collab.Run) (collab.Action, error) {
+		if err := checkText(decision.Text, decision.Target); err != nil {
+			return nil, err
+		}
 		open, isOpen := run.Gate(gate)
 		if isOpen && !slices.Contains(open.Choices, decision.Choice) {
 			return nil, d.refuse(badValue, string(decision.Choice), texts(open.Choices)...)

@@ -60,6 +60,9 @@ func (d Desk) start(tx *persistence.Tx, start Start) (collab.RunID, error) {
 	if !known {
 		return "", d.refuse(badValue, string(start.Kind), listedKinds()...)
 	}
+	if err := checkText(start.Text); err != nil {
+		return "", err
+	}
 	cmd, err := command.Parse(command.Input{Text: verb + " " + start.Text, Agents: d.bot.view.Team.Names()})
 	if err != nil {
 		return "", err

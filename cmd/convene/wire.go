@@ -36,6 +36,7 @@ func (a *app) botOptions(log *slog.Logger) (bot.Options, error) {
 	for _, t := range c.Tokens {
 		options.Tokens = append(options.Tokens, bot.Token{Secret: t.Token, Name: t.Name, IDs: ids[chat.UserID](t.IDs), Rooms: ids[string](t.Rooms)})
 	}
+	options.RunsPerPerson = c.Access.RunsPerPerson
 	options.Skills, options.Knowledge, options.Budget, options.Personas = c.Skills, c.Knowledge, bot.Budget(c.Budget), a.personas()
 	var err error
 	options.Toolsets, err = toolsets(c, log)

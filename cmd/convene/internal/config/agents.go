@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -84,7 +83,7 @@ func (l *loader) readPersona(path string, agent *Agent) error {
 		return l.places.Errorf(path, "give persona or persona_file, not both")
 	}
 	agent.PersonaFile = l.locate(agent.PersonaFile)
-	data, err := os.ReadFile(agent.PersonaFile)
+	data, err := yamlfile.ReadFile(agent.PersonaFile)
 	if err != nil {
 		return l.places.Errorf(path, "cannot read %q (%w); a relative path starts at the config file's folder", agent.PersonaFile, cause(err))
 	}

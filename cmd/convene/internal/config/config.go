@@ -88,6 +88,8 @@ type Access struct {
 	Users     []ID `yaml:"users"`
 	Approvers []ID `yaml:"approvers"`
 	Admins    []ID `yaml:"admins"`
+
+	RunsPerPerson int `yaml:"runs_per_person"` // that may be working at once; 0 for no limit
 }
 
 // Secrets returns every value that must be kept out of logs and messages. The

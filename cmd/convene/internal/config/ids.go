@@ -38,6 +38,9 @@ var (
 )
 
 func (l *loader) settleAccess() error {
+	if l.Access.RunsPerPerson < 0 {
+		return l.places.Errorf("access.runs_per_person", "must not be negative")
+	}
 	return cmp.Or(
 		l.checkIDs("access.rooms", l.Access.Rooms, roomID),
 		l.checkIDs("access.users", l.Access.Users, personID),

@@ -40,6 +40,7 @@ func Parse(source Source, text []byte) (Config, error) {
 func load(source Source, read func(*loader) error) (Config, error) {
 	l := loader{source: source, Config: Config{
 		Gates:  Gates{Quorum: 1, RemindAfter: 4 * time.Hour},
+		Access: Access{RunsPerPerson: 2000},
 		Budget: Budget{RunTokens: 500_000, DayTokens: 5_000_000},
 	}}
 	for _, step := range []func() error{
@@ -66,7 +67,7 @@ type loader struct {
 
 func (l *loader) read() error {
 	path := cmp.Or(l.source.Path, DefaultFile)
-	data, err := os.ReadFile(path)
+	data, err := yamlfile.ReadFile(path)
 	switch {
 	case l.source.Path == "" && errors.Is(err, fs.ErrNotExist):
 		l.readEnvironment()
