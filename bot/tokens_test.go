@@ -58,7 +58,9 @@ func (m *meter) bill() bill {
 }
 
 // wordsOn stands for so many words of an answer, which differs from others at its start.
-func wordsOn(subject string, count int) string { return fmt.Sprintf("%s {{words *%d}}", subject, count) }
+func wordsOn(subject string, count int) string {
+	return fmt.Sprintf("%s {{words *%d}}", subject, count)
+}
 
 func standardProject() []string {
 	scope := `model PM: call board_update {"item_type":"requirement","content":"` + wordsOn("scope", 150) + `"}`

@@ -70,6 +70,7 @@ func TestTheEnvironmentIsAWholeSetUp(t *testing.T) {
 		Models: map[string]config.Model{"default": {
 			Provider: "openrouter", API: config.Chat, BaseURL: "https://openrouter.ai/api/v1", APIKey: "k", Model: "qwen/qwen3", ContextTokens: 32000,
 		}},
+		Log:    config.Log{Format: "text", Level: "info"},
 		Gates:  config.Gates{Quorum: 1, RemindAfter: 4 * time.Hour},
 		Access: config.Access{RunsPerPerson: 2000},
 		Budget: config.Budget{RunTokens: 500_000, DayTokens: 5_000_000},
@@ -157,6 +158,10 @@ func TestMistakesGetOneClearLine(t *testing.T) {
 		"slack: {api_url: s3cret}":                             "slack.api_url: expected a URL",
 		"discord: {token: $DISCORD_TOKEN}":                     "needs braces",
 		"discord: {token: “s3cret”}":                           "copy it again",
+		"web: {hosts: ['https://a.example']}":                  "web.hosts[0]: expected one host name",
+		"log: {format: jsno}":                                  `did you mean "json"?`,
+		"log: {level: loud}":                                   "debug, info, warn, error",
+		"retention: 6m":                                        "at least a day",
 		"web: {listen: 8484}":                                  "expected HOST:PORT",
 		"database: mysql://me:s3cret@db/x":                     "starts with postgres://",
 		"database: host=db password=s3cret":                    "starts with postgres://",
