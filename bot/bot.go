@@ -125,7 +125,7 @@ func New(o Options) (*Bot, error) {
 	beat := cmp.Or(o.beat, time.Second)
 	b.view = &view.View{Book: book, Team: agents, Policy: o.policy()}
 	b.runner = &runner.Runner{View: b.view, Caps: budget.Caps(o.Budget)}
-	b.courier = &delivery.Courier{Store: b.store, View: b.view, Platforms: b.platforms, Log: b.log, Beat: beat}
+	b.courier = &delivery.Courier{Store: b.store, View: b.view, Platforms: b.platforms, Log: b.log, Beat: beat, Observe: o.OnDelivery}
 	b.transcript = &transcript.Keeper{Store: b.store, Platforms: b.platforms, Log: b.log}
 	b.taker = &turn.Taker{
 		Store: b.store, Runner: b.runner, Courier: b.courier, Transcript: b.transcript, Log: b.log, Beat: beat,
