@@ -25,8 +25,9 @@ archives:
       - LICENSE
       - NOTICES.txt
       - README.md
+      - CONTRIBUTING.md
       - config.example.yaml
-      - docs/**/*
+      - docs
       - deploy/convene.service
 
 checksum:

@@ -171,7 +171,7 @@ func (p *purge) person(t traces) (shared []collab.RunID) {
 		for _, place := range pick[place](p, "SELECT room, head FROM threads WHERE id IN ? AND head <> ''", emptied) {
 			deserted[place] = true
 		}
-		for _, item := range pick[itemRow](p, "SELECT id, thread_id, subject FROM outbox WHERE thread_id IN ?", threads) {
+		for _, item := range pick[itemKey](p, "SELECT id, thread_id, subject FROM outbox WHERE thread_id IN ?", threads) {
 			// The second word of a card's subject is its run.
 			if words := strings.Fields(item.Subject); slices.Contains(emptied, item.ThreadID) || len(words) > 1 && theirs(collab.RunID(words[1])) {
 				p.remove("outbox", "id = ?", item.ID)

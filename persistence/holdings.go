@@ -72,6 +72,13 @@ type purge struct {
 
 func newPurge(tx *Tx) *purge { return &purge{tx: tx, Removal: Removal{Rows: map[string]int64{}}} }
 
+// itemKey is an item of the outbox without its content.
+type itemKey struct {
+	ID       ItemID
+	ThreadID collab.ThreadID
+	Subject  string
+}
+
 // idsAtOnce is how many values go in one IN list.
 const idsAtOnce = 500
 

@@ -70,7 +70,7 @@ func (r Reader) staleThreads(before time.Time) (map[collab.ThreadID][]ItemID, er
 		OR EXISTS (SELECT 1 FROM lines WHERE thread_id = threads.id AND at < @before))`
 	const oldItems = "SELECT outbox.id, thread_id FROM outbox JOIN threads ON threads.id = thread_id WHERE created_at < @before AND " + idle
 	var threads []collab.ThreadID
-	var items []itemRow
+	var items []itemKey
 	cutoff := sql.Named("before", before.UnixNano())
 	if err := errors.Join(r.db.Raw(withOldWords, cutoff).Scan(&threads).Error, r.db.Raw(oldItems, cutoff).Scan(&items).Error); err != nil {
 		return nil, err

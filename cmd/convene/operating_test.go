@@ -108,12 +108,12 @@ func TestErasureWorksWhileServing(t *testing.T) {
 func TestAParkedMessageIsListedAndSentAgain(t *testing.T) {
 	t.Parallel()
 	on := newSlack(t)
-	o := serve(t, on, saying("We have launched."))
-	on.Stage.(*fakeslack.Server).AnswerNext("chat.postMessage", fakeslack.Answer{Status: http.StatusOK, Body: `{"ok": false, "error": "not_in_channel"}`})
+	o := serve(t, on, fakemodel.InOrder(fakemodel.Reply{Mishap: fakemodel.UnknownModel}, fakemodel.Say("We have launched.")))
+	for range 2 { // in full, and then simplified
+		on.Stage.(*fakeslack.Server).AnswerNext("chat.postMessage", fakeslack.Answer{Body: `{"ok": false, "error": "not_in_channel"}`})
+	}
 	o.Say(alice, o.Channel(), "@Writer draft a launch note")
-	has(t, o.answers("/metrics", http.StatusOK, `(?s)outcome="parked",platform="slack"} 1\n.*convene_parked_messages 1\n`),
-		`convene_model_call_duration_seconds_count{model="default",outcome="ok"} 1`, `convene_model_tokens_total{kind="output",model="default"}`,
-		`convene_platform_up{platform="slack"} 1`, `convene_queue_age_seconds{queue="outbox"}`)
+	o.answers("/metrics", http.StatusOK, `(?s)outcome="parked",platform="slack"} 1\n.*convene_parked_messages 1\n`)
 
 	has(t, o.command("parked"), "REASON", "not_in_channel")
 	var parked []bot.Parked
@@ -121,10 +121,13 @@ func TestAParkedMessageIsListedAndSentAgain(t *testing.T) {
 	has(t, o.fails("parked", "resend", "999999", "--server", o.address()), "999999")
 	id, _ := json.Marshal(parked[0].ID) // it is a number
 	has(t, o.command("parked", "resend", string(id)), "Queued 1 message")
+	o.Click(alice, o.offers("Retry", "Writer could not finish"), "Retry")
 	o.sees("We have launched.")
-	o.answers("/metrics", http.StatusOK, `(?s)outcome="posted",platform="slack".*convene_parked_messages 0\n`)
+	has(t, o.answers("/metrics", http.StatusOK, `convene_unsent_messages 0\n`),
+		`convene_deliveries_total{outcome="posted",platform="slack"}`, `convene_model_call_duration_seconds_count{model="default",outcome="ok"} 1`,
+		`convene_model_tokens_total{kind="output",model="default"} 30`, "convene_parked_messages 0", `convene_queue_age_seconds{queue="outbox"} 0`)
 	has(t, o.command("parked", "resend", "--all"), "Queued 0 messages")
-	o.endsWith(map[string]int{"We have launched.": 1})
+	o.endsWith(map[string]int{"Writer could not finish": 1})
 }
 
 func TestReadinessFollowsEachPlatform(t *testing.T) {
