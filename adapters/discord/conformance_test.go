@@ -20,3 +20,12 @@ func TestConformance(t *testing.T) {
 		return platform, server
 	})
 }
+
+func BenchmarkRun(b *testing.B) {
+	server := fakediscord.New(b)
+	platform, err := discord.New(discord.Options{Token: fakediscord.Token, APIURL: server.APIURL()})
+	if err != nil {
+		b.Fatal(err)
+	}
+	chattest.BenchmarkRun(b, platform, server)
+}

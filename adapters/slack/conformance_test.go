@@ -26,3 +26,12 @@ func TestConformance(t *testing.T) {
 		return platform, server
 	})
 }
+
+func BenchmarkRun(b *testing.B) {
+	server := fakeslack.New(b)
+	platform, err := slack.New(slack.Options{BotToken: fakeslack.BotToken, AppToken: fakeslack.AppToken, APIURL: server.APIURL()})
+	if err != nil {
+		b.Fatal(err)
+	}
+	chattest.BenchmarkRun(b, platform, server)
+}
