@@ -9,6 +9,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -43,7 +44,7 @@ func (p *Platform) offer(ctx context.Context, specs []chat.CommandSpec) {
 	for i, spec := range specs {
 		definitions[i] = define(spec)
 	}
-	err := insist(ctx, 10, func() error {
+	err := link.Insist(ctx, 15, func() error {
 		return p.api.do(ctx, request{
 			activity: "register the commands",
 			method:   http.MethodPut,

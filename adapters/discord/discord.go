@@ -8,16 +8,12 @@ package discord
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"log/slog"
-	"net/http"
 	"net/url"
 	"strings"
 	"time"
 	"unicode"
-
-	"github.com/bwmarrin/discordgo"
 
 	"github.com/convene/convene/bot/chat"
 )
@@ -68,7 +64,7 @@ func New(o Options) (*Platform, error) {
 	return &Platform{
 		log:      log,
 		api:      api,
-		gateway:  &gateway{api: api, log: log, openTimeout: 20 * time.Second},
+		gateway:  &gateway{api: api, log: log, openTimeout: 20 * time.Second, silence: silence},
 		dir:      dir,
 		people:   newPeople(api, dir),
 		webhooks: newWebhooks(api, dir),
@@ -84,6 +80,7 @@ func bareToken(token string) string {
 func (p *Platform) Traits() chat.Traits {
 	return chat.Traits{
 		Name:        platformName,
+		Retries:     true,
 		FormText:    maxInputValue,
 		StreamEvery: 1500 * time.Millisecond,
 
@@ -96,29 +93,6 @@ func (p *Platform) Traits() chat.Traits {
 
 // Health implements [chat.HealthReporter].
 func (p *Platform) Health() error { return p.gateway.state.Err() }
-
-// MakeGroup implements [chat.GroupMaker] with a role.
-func (p *Platform) MakeGroup(ctx context.Context, workspace, name string) (chat.GroupID, error) {
-	if workspace == "" {
-		return "", failure(chat.Forbidden, "a Discord DM has no roles")
-	}
-	var made role
-	err := p.api.do(ctx, request{
-		activity: "create a role",
-		method:   http.MethodPost,
-		path:     []string{"guilds", workspace, "roles"},
-		body: discordgo.RoleParams{
-			Name:        clip(name, maxRoleName),
-			Permissions: new(int64), // left out, they would be copied from @everyone
-			Mentionable: new(true),
-		},
-	}, &made)
-	if err != nil {
-		return "", err
-	}
-	p.dir.putRole(workspace, made)
-	return groupID(made.ID), nil
-}
 
 func userID(id string) chat.UserID { return chat.UserID(platformName + ":" + id) }
 
@@ -137,12 +111,5 @@ func threadOf(place chat.Place) string {
 
 func isDM(place chat.Place) bool { return place.Workspace == "" }
 
-// sleep reports whether the whole time passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
+// compareIDs puts the older first. Ids are numbers.
+func compareIDs(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }

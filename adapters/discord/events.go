@@ -3,59 +3,34 @@ package discord
 import (
 	"context"
 	"encoding/json"
-	"runtime/debug"
-	"sync"
-	"time"
 
 	"github.com/bwmarrin/discordgo"
 
-	"github.com/convene/convene/adapters/internal/lanes"
+	"github.com/convene/convene/adapters/internal/intake"
 	"github.com/convene/convene/bot/chat"
 )
 
-// drainTime is how long handlers may go on once Run has been told to stop.
-const drainTime = 5 * time.Second
-
 // Run implements [chat.Platform].
 func (p *Platform) Run(ctx context.Context, commands []chat.CommandSpec, handler chat.Handler) error {
-	defer p.api.transport.CloseIdleConnections()
+	defer p.api.closeIdleConnections()
 	ctx, stop := context.WithCancel(ctx)
+	l := &listener{Platform: p, queue: intake.New(ctx, handler, p.log), commands: commands}
+	defer l.queue.Close()
 	defer stop()
-	work, abort := context.WithCancel(context.WithoutCancel(ctx))
-	defer abort()
 
-	l := &listener{Platform: p, handler: handler, commands: commands}
-	l.tasks.Go(func() { p.offer(ctx, commands) })
-	events, ended := make(chan *discordgo.Event), make(chan error)
-	go func() { ended <- p.gateway.run(ctx, events) }()
-	for {
-		select {
-		case e := <-events:
-			if err := l.dispatch(work, e); err != nil {
-				p.log.Warn("skipped an unreadable event", "type", e.Type, "error", err)
-			}
-		case err := <-ended:
-			stop()
-			deadline := time.AfterFunc(drainTime, abort)
-			l.guilds.Wait()
-			l.rooms.Wait()
-			l.tasks.Wait()
-			deadline.Stop()
-			return err
+	l.queue.Go(func(context.Context) { p.offer(ctx, commands) })
+	return p.gateway.run(ctx, func(e *discordgo.Event) {
+		if err := l.dispatch(e); err != nil {
+			p.log.Warn("skipped an unreadable event", "type", e.Type, "error", err)
 		}
-	}
+	})
 }
 
 // listener turns the gateway's events into the port's, for the length of a Run.
 type listener struct {
 	*Platform
-	handler  chat.Handler
+	queue    *intake.Queue
 	commands []chat.CommandSpec
-
-	// A message passes through its guild's lane, which finds out what room it
-	// belongs to, and then through that room's.
-	guilds, rooms lanes.Group
-	tasks         sync.WaitGroup
 }
 
 // The gateway's events, where they are not plain objects.
@@ -92,7 +67,7 @@ type (
 )
 
 // dispatch never blocks: the gateway's read loop is waiting.
-func (l *listener) dispatch(ctx context.Context, e *discordgo.Event) error {
+func (l *listener) dispatch(e *discordgo.Event) error {
 	switch e.Type {
 	case "READY":
 		return on(e, func(r readyEvent) {
@@ -104,10 +79,10 @@ func (l *listener) dispatch(ctx context.Context, e *discordgo.Event) error {
 		})
 	case "RESUMED":
 		for _, id := range l.dir.guildIDs() {
-			l.announce(ctx, id)
+			l.announce(id)
 		}
 	case "GUILD_CREATE":
-		return on(e, func(g guildEvent) { l.arrive(ctx, g) })
+		return on(e, func(g guildEvent) { l.arrive(g) })
 	case "GUILD_UPDATE":
 		return on(e, l.dir.putGuild)
 	case "GUILD_DELETE":
@@ -126,20 +101,19 @@ func (l *listener) dispatch(ctx context.Context, e *discordgo.Event) error {
 		return on(e, func(c channel) { l.dir.putChannels(c.GuildID, c) })
 	case "CHANNEL_DELETE", "THREAD_DELETE":
 		return on(e, func(c channel) { l.dir.dropChannel(c.ID) })
-	case "MESSAGE_CREATE":
-		return on(e, func(m message) { l.hear(ctx, m, func(s chat.Said) chat.Event { return s }) })
-	case "MESSAGE_UPDATE":
-		return on(e, func(m message) {
-			if m.Edited != nil { // else it only gained a thread or a link preview
-				l.hear(ctx, m, func(s chat.Said) chat.Event { return chat.Edited{Said: s} })
-			}
-		})
+	case "MESSAGE_CREATE", "MESSAGE_UPDATE":
+		if m, ok := e.Struct.(*discordgo.MessageCreate); ok && l.echoes(m.Message) {
+			return nil
+		} else if m, ok := e.Struct.(*discordgo.MessageUpdate); ok && l.echoes(m.Message) {
+			return nil
+		}
+		return on(e, func(m message) { l.hear(m, e.Type == "MESSAGE_UPDATE") })
 	case "MESSAGE_DELETE":
-		return on(e, func(d deleteEvent) { l.deleted(ctx, d, d.ID) })
+		return on(e, func(d deleteEvent) { l.deleted(d, d.ID) })
 	case "MESSAGE_DELETE_BULK":
-		return on(e, func(d deleteEvent) { l.deleted(ctx, d, d.IDs...) })
+		return on(e, func(d deleteEvent) { l.deleted(d, d.IDs...) })
 	case "INTERACTION_CREATE":
-		return on(e, func(i interaction) { l.tasks.Go(func() { l.interact(ctx, i) }) })
+		return on(e, func(i interaction) { l.queue.Go(func(ctx context.Context) { l.interact(ctx, i) }) })
 	}
 	return nil
 }
@@ -153,7 +127,7 @@ func on[T any](e *discordgo.Event, act func(T)) error {
 	return nil
 }
 
-func (l *listener) arrive(ctx context.Context, g guildEvent) {
+func (l *listener) arrive(g guildEvent) {
 	if g.Unavailable {
 		return
 	}
@@ -161,78 +135,79 @@ func (l *listener) arrive(ctx context.Context, g guildEvent) {
 	l.dir.putGuild(g.guild)
 	l.dir.putChannels(g.ID, g.Channels...)
 	l.dir.putChannels(g.ID, g.Threads...)
-	l.announce(ctx, g.ID)
+	l.announce(g.ID)
 }
 
-// announce passes on Connected ahead of the guild's later messages.
-func (l *listener) announce(ctx context.Context, guildID string) {
-	l.guilds.Go(guildID, func() {
+func (l *listener) announce(guildID string) {
+	l.queue.Connected(guildID, func(ctx context.Context) (chat.Event, error) {
 		g, err := l.dir.guild(ctx, guildID)
-		if err != nil {
-			l.log.Warn("a server is out of reach", "server", guildID, "error", err)
-			return
-		}
 		connected := chat.Connected{Platform: platformName, Workspace: guildID}
 		for _, r := range g.Roles {
 			if r.ID != guildID { // @everyone is nobody's group
-				connected.Groups = append(connected.Groups, chat.Group{ID: groupID(r.ID), Name: r.Name})
+				connected.Groups = append(connected.Groups, chat.Group{ID: groupID(r.ID), Name: r.Name, Own: r.own()})
 			}
 		}
-		l.handle(ctx, connected)
+		return connected, err
 	})
 }
 
-func (l *listener) hear(ctx context.Context, m message, as func(chat.Said) chat.Event) {
-	if !m.spoken() || l.dir.owns(m) {
+// echoes tells most of Convene's own messages from what discordgo has decoded, which saves doing it again.
+func (l *listener) echoes(m *discordgo.Message) bool {
+	return m != nil && m.Author != nil && (m.Author.ID == l.dir.identity().user.ID || l.webhooks.holds(m.WebhookID))
+}
+
+// hear skips an update without a time of editing, in which a message only gained a thread or a link preview.
+func (l *listener) hear(m message, updated bool) {
+	if !m.spoken() || l.dir.owns(m) || updated && m.Edited == nil {
 		return
 	}
-	l.inRoom(ctx, m.GuildID, m.ChannelID, func(place chat.Place) {
-		var said chat.Said
-		err := insist(ctx, 3, func() (err error) {
-			said, err = l.said(ctx, place, m)
-			return err
-		})
-		if err != nil {
+	l.pass(m.GuildID, m.ChannelID, m.ID, func(ctx context.Context, place chat.Place) (chat.Event, error) {
+		said, err := l.said(ctx, place, m)
+		if passing(err) {
+			return nil, err
+		} else if err != nil {
 			l.log.Warn("treating an unverified author as an outsider", "error", err)
 		}
-		l.handle(ctx, as(said))
-	})
-}
-
-func (l *listener) deleted(ctx context.Context, d deleteEvent, ids ...chat.MessageID) {
-	l.inRoom(ctx, d.GuildID, d.ChannelID, func(place chat.Place) {
-		for _, id := range ids {
-			l.handle(ctx, chat.Deleted{Room: place.Room, ID: id})
+		if updated {
+			return chat.Edited{Said: said}, nil
 		}
+		return said, nil
 	})
 }
 
-// inRoom runs work after all that came before it in a channel's room.
-func (l *listener) inRoom(ctx context.Context, guildID, channelID string, work func(chat.Place)) {
-	l.guilds.Go(guildID, func() {
-		var place chat.Place
-		err := insist(ctx, 3, func() (err error) {
-			place, err = l.dir.locate(ctx, guildID, channelID)
-			return err
+func (l *listener) deleted(d deleteEvent, ids ...chat.MessageID) {
+	for _, id := range ids {
+		l.pass(d.GuildID, d.ChannelID, string(id), func(_ context.Context, place chat.Place) (chat.Event, error) {
+			return chat.Deleted{Room: place.Room, ID: id}, nil
 		})
-		if err != nil {
-			l.log.Warn("skipped an event in an unknown channel", "channel", channelID, "error", err)
-			return
-		}
-		l.rooms.Go(place.Channel, func() { work(place) })
+	}
+}
+
+// pass queues an event about a message. A channel that the gateway has not
+// announced is a DM or an archived thread, so its messages keep their order.
+func (l *listener) pass(guildID, channelID, messageID string, read func(context.Context, chat.Place) (chat.Event, error)) {
+	room, thread := channelID, channelID
+	if c, known := l.dir.knownChannel(channelID); known && c.isThread() {
+		room = c.ParentID
+	} else if known && guildID != "" {
+		thread = messageID
+	}
+	l.queue.Add(intake.Message{
+		Workspace: guildID, Room: room, Thread: thread, Tell: l.tell,
+		Read: func(ctx context.Context) (chat.Event, error) {
+			place, err := l.dir.locate(ctx, guildID, channelID)
+			if err != nil {
+				return nil, err
+			}
+			return read(ctx, place)
+		},
 	})
 }
 
-// handle can only log a failure: Discord sends no event a second time.
-func (l *listener) handle(ctx context.Context, event chat.Event) chat.Response {
-	defer func() { // one bad event must not take every room down
-		if cause := recover(); cause != nil {
-			l.log.Error("a handler panicked", "cause", cause, "stack", string(debug.Stack()))
-		}
-	}()
-	response, err := l.handler.Handle(ctx, event)
-	if err != nil {
-		l.log.Error("an event was not saved", "error", err)
+// tell speaks openly, as a bot cannot whisper. The key keeps replicas from each doing so.
+func (l *listener) tell(ctx context.Context, to chat.Said, m chat.Message) {
+	m.Notify = []chat.UserID{to.From.ID}
+	if _, err := l.Post(ctx, chat.Post{Place: to.Place, Message: m, Key: "re-" + string(to.ID)}); err != nil {
+		l.log.Warn("a person was not told of a delay", "error", err)
 	}
-	return response
 }

@@ -104,16 +104,17 @@ func TestBulkDeletion(t *testing.T) {
 	r := running(t)
 	room := r.Channel().Room
 	r.Dispatch("MESSAGE_DELETE_BULK", fmt.Sprintf(`{"ids":["1","2"], "guild_id":%q, "channel_id":%q}`, room.Workspace, room.Channel))
-	await(r, func(e chat.Deleted) bool { return e.ID == "2" })
-	equal(t, "deletions", chattest.Events[chat.Deleted](r.events), []chat.Deleted{{Room: room, ID: "1"}, {Room: room, ID: "2"}})
+	for _, id := range []chat.MessageID{"1", "2"} {
+		equal(t, "room", await(r, func(e chat.Deleted) bool { return e.ID == id }).Room, room)
+	}
 }
 
 func TestBadEventAndPanicAreSurvived(t *testing.T) {
 	r := running(t)
 	r.Dispatch("MESSAGE_CREATE", `{"id":[]}`)
 	r.events.Respond(func(chat.Event) (chat.Response, error) { panic("a bug") })
-	r.say(r.Channel(), "first")
-	r.say(r.Channel(), "second")
+	r.say(r.DM(alice), "first")
+	r.say(r.DM(alice), "second")
 	contains(t, r.log.String(), "unreadable event", "a bug")
 }
 
@@ -127,7 +128,7 @@ func TestGroups(t *testing.T) {
 
 	r.restart()
 	equal(t, "groups", await[chat.Connected](r, nil).Groups, []chat.Group{
-		{ID: "discord:31", Name: "Admins"}, {ID: "discord:30", Name: "Convene"}, {ID: id, Name: "PM (Convene)"},
+		{ID: "discord:31", Name: "Admins"}, {ID: "discord:30", Name: "Convene"}, {ID: id, Name: "PM (Convene)", Own: true},
 	})
 
 	r.Revoke(fakediscord.ManageRoles)

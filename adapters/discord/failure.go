@@ -15,6 +15,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -124,9 +125,12 @@ func hasCode(err error, codes ...int) bool {
 	return ok && slices.Contains(codes, r.code)
 }
 
-// passing reports whether the same call may succeed later.
-func passing(err error) bool {
-	return err != nil && slices.Contains([]chat.Failure{chat.Unclear, chat.Unavailable, chat.Throttled}, chat.FailureOf(err))
+func passing(err error) bool { return link.Passing(err) }
+
+// revoked reports whether Discord refused the bot's token.
+func revoked(err error) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && r.status == http.StatusUnauthorized && r.code != badWebhookToken
 }
 
 func failure(kind chat.Failure, text string) error {
@@ -145,7 +149,7 @@ func (r request) interrupted(err error) error {
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		err = e.Err // without the URL, which may hold a token
 	}
-	if e, ok := errors.AsType[*net.OpError](err); ok && e.Op == "dial" {
+	if e, ok := errors.AsType[*net.OpError](err); ok && (e.Op == "dial" || e.Op == "proxyconnect") {
 		return r.failed(chat.Unavailable, err)
 	}
 	return r.failed(chat.Unclear, err)

@@ -20,10 +20,6 @@ import (
 const intents = discordgo.IntentGuilds | discordgo.IntentGuildMessages |
 	discordgo.IntentDirectMessages | discordgo.IntentMessageContent
 
-// Discord resets the token of a bot that starts a thousand sessions in a day.
-// One every longestBackoff stays under that, however long the trouble lasts.
-const longestBackoff = 90 * time.Second
-
 // farewell is the time given to the frame that takes the bot offline.
 const farewell = 50 * time.Millisecond
 
@@ -46,7 +42,7 @@ func closeCode(err error) int {
 	if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
 		return closed.Code
 	}
-	if refused, ok := errors.AsType[*discordgo.RESTError](err); ok && refused.Response.StatusCode == http.StatusUnauthorized {
+	if revoked(err) {
 		return badToken // on asking for the gateway's address
 	}
 	return 0
@@ -58,56 +54,64 @@ type gateway struct {
 	api         *client
 	log         *slog.Logger
 	openTimeout time.Duration
+	silence     time.Duration
 	state       link.State
 }
 
 // run passes on events until ctx ends or Discord turns the bot away for good.
-func (g *gateway) run(ctx context.Context, events chan<- *discordgo.Event) (err error) {
+func (g *gateway) run(ctx context.Context, receive func(*discordgo.Event)) (err error) {
 	defer func() { g.state.Set(cmp.Or(err, link.ErrStopped)) }()
 	var s *session
-	for backoff := time.Duration(0); ; backoff = min(max(2*backoff, time.Second), longestBackoff) {
-		if s == nil {
-			s = g.newSession(ctx, events)
+	defer func() {
+		if s != nil {
+			s.abandon()
 		}
-		began := time.Now()
-		err := s.connect(ctx, g.openTimeout)
+	}()
+	backoff := link.Backoff{Least: time.Second, Most: time.Minute}
+	for {
+		var lasted time.Duration
+		// An attempt to resume may turn into a new session too.
+		invited, err := g.awaitTurn(ctx)
+		if err == nil {
+			if s == nil {
+				s = g.newSession(ctx, receive)
+			}
+			began := time.Now()
+			err = s.connect(ctx, invited, g.openTimeout)
+			lasted = time.Since(began)
+			// A session that got nowhere may be dead or stuck. Starting afresh also
+			// brings out the close code, which discordgo reports only while opening.
+			if !s.established.Swap(false) {
+				s.abandon()
+				s = nil
+			}
+		}
 		if ctx.Err() != nil {
-			break
+			return nil
 		}
 		if fix := finalCloses[closeCode(err)]; fix != "" {
-			s.abandon()
+			g.api.revoked.Store(closeCode(err) == badToken)
 			return errors.New(fix)
 		}
-		// A session that got nowhere may be dead or stuck. Starting afresh also
-		// brings out the close code, which discordgo reports only while opening.
-		if !s.established.Swap(false) {
-			s.abandon()
-			s = nil
-		}
-		if time.Since(began) > longestBackoff {
-			backoff = 0
-		}
-		g.state.Set(err)
-		g.log.Warn("reconnecting to Discord", "reason", err, "after", backoff)
-		if !sleep(ctx, backoff) {
-			break
+		wait := max(backoff.Redial(lasted), link.RetryAfter(err))
+		g.state.Set(fmt.Errorf("reconnecting to Discord: %w", err))
+		g.log.Warn("reconnecting to Discord", "reason", err, "after", wait)
+		if !link.Sleep(ctx, wait) {
+			return nil
 		}
 	}
-	if s != nil {
-		s.abandon()
-	}
-	return nil
 }
 
 // session is a gateway session, which can be resumed over a new connection.
 type session struct {
 	discord     *discordgo.Session
+	conn        atomic.Pointer[conn]
 	established atomic.Bool // Discord accepted the latest connection
 	dropped     chan struct{}
 	abandon     context.CancelFunc // cuts the connection without taking discordgo's lock
 }
 
-func (g *gateway) newSession(ctx context.Context, events chan<- *discordgo.Event) *session {
+func (g *gateway) newSession(ctx context.Context, receive func(*discordgo.Event)) *session {
 	// The socket outlives ctx, so that there is time to say goodbye on it.
 	life, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	s := &session{discord: g.api.newSession(), dropped: make(chan struct{}, 1), abandon: abandon}
@@ -123,23 +127,27 @@ func (g *gateway) newSession(ctx context.Context, events chan<- *discordgo.Event
 		Proxy:            http.ProxyFromEnvironment,
 		HandshakeTimeout: g.openTimeout,
 		NetDial: func(network, address string) (net.Conn, error) {
-			conn, err := new(net.Dialer).DialContext(life, network, address)
-			if err == nil {
-				release()
-				release = context.AfterFunc(life, func() { conn.Close() })
+			dialed, err := (&net.Dialer{Timeout: g.openTimeout}).DialContext(life, network, address)
+			if err != nil {
+				return nil, err
 			}
-			return conn, err
+			c := &conn{Conn: dialed, life: life, silence: g.silence}
+			s.conn.Store(c)
+			release()
+			release = context.AfterFunc(life, func() { c.Close() })
+			return c, nil
 		},
 	}
 	d.AddHandler(func(_ *discordgo.Session, e *discordgo.Event) {
+		if life.Err() != nil {
+			return
+		}
 		if e.Type == "READY" || e.Type == "RESUMED" {
 			s.established.Store(true)
 			g.state.Set(nil)
 		}
-		select {
-		case events <- e:
-		case <-ctx.Done():
-		case <-life.Done():
+		if ctx.Err() == nil {
+			receive(e)
 		}
 	})
 	d.AddHandler(func(*discordgo.Session, *discordgo.Disconnect) {
@@ -152,7 +160,8 @@ func (g *gateway) newSession(ctx context.Context, events chan<- *discordgo.Event
 }
 
 // connect opens a connection, and returns why it ended.
-func (s *session) connect(ctx context.Context, timeout time.Duration) error {
+func (s *session) connect(ctx context.Context, invited invitation, timeout time.Duration) error {
+	s.discord.Client = httpClient(invited)
 	select {
 	case <-s.dropped: // discordgo can announce one loss twice
 	default:
@@ -160,23 +169,29 @@ func (s *session) connect(ctx context.Context, timeout time.Duration) error {
 	// Open has no deadline, and deadlocks if Discord's first word is "reconnect".
 	opened := make(chan error, 1)
 	go func() { opened <- s.discord.Open() }()
-	select {
-	case err := <-opened:
-		if err != nil {
-			return err
+	overdue := time.After(timeout)
+	var dropped <-chan struct{} // nil until it is open
+	for {
+		select {
+		case err := <-opened:
+			if err != nil {
+				return err
+			}
+			dropped = s.dropped
+			s.conn.Load().restrain()
+		case <-overdue:
+			if !s.established.Load() {
+				return fmt.Errorf("no session after %s", timeout)
+			}
+		case <-dropped:
+			return errors.New("the connection ended")
+		case <-ctx.Done():
+			if dropped != nil {
+				// Close says goodbye at once, and then sleeps a second that need not hold up an exit.
+				go s.discord.Close()
+				time.Sleep(farewell)
+			}
+			return ctx.Err()
 		}
-	case <-time.After(timeout):
-		return fmt.Errorf("no session after %s", timeout)
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	select {
-	case <-s.dropped:
-		return errors.New("the connection ended")
-	case <-ctx.Done():
-		// Close says goodbye at once, and then sleeps a second that need not hold up an exit.
-		go s.discord.Close()
-		time.Sleep(farewell)
-		return ctx.Err()
 	}
 }

@@ -1,7 +1,6 @@
 package discord
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"iter"
@@ -82,9 +81,7 @@ func (p *Platform) newestFirst(ctx context.Context, place chat.Place) iter.Seq2[
 				}
 				return
 			}
-			slices.SortFunc(page, func(a, b message) int { // ids are numbers
-				return cmp.Or(cmp.Compare(len(b.ID), len(a.ID)), cmp.Compare(b.ID, a.ID))
-			})
+			slices.SortFunc(page, func(a, b message) int { return compareIDs(b.ID, a.ID) })
 			for _, m := range page {
 				if !yield(m, nil) {
 					return

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/adapters/internal/markdown"
 	"github.com/convene/convene/bot/chat"
 )
@@ -16,38 +17,55 @@ import (
 // rest of Discord's three seconds is for the journey there and back.
 const patience = 1800 * time.Millisecond
 
-// deference is how much longer a process waits for another to answer.
-const deference = 300 * time.Millisecond
+// Every process gets every interaction, and the first answer is the one that
+// is shown. So one without the real answer lets the others go first.
+const (
+	afterFailure = time.Second                     // it could not save the event
+	afterRepeat  = patience + 300*time.Millisecond // another has taken it
+)
+
+// outcome is what the handler made of an interaction.
+type outcome struct {
+	chat.Response
+	err error
+}
 
 // interact handles a command, click, form or autocompletion, and answers it in time.
 func (l *listener) interact(ctx context.Context, i interaction) {
-	handled := make(chan chat.Response, 1)
-	l.tasks.Go(func() {
-		event, err := l.translate(ctx, i)
-		if err != nil {
-			l.log.Warn("skipped an interaction", "error", err)
-			handled <- chat.Response{}
-			return
-		}
-		handled <- l.handle(ctx, event)
-	})
+	began, handled := time.Now(), make(chan outcome)
+	go func() { handled <- l.handle(ctx, i) }()
 
-	a, due := answerer{api: l.api, to: i}, time.Now().Add(patience)
+	a := answerer{api: l.api, to: i}
 	var err error
 	select {
-	case response := <-handled:
-		if response.Repeat {
-			sleep(ctx, time.Until(due)+deference)
+	case o := <-handled:
+		if o.Repeat {
+			link.Sleep(ctx, afterRepeat-time.Since(began))
+		} else if o.err != nil {
+			link.Sleep(ctx, afterFailure-time.Since(began))
 		}
-		err = a.promptly(ctx, response)
+		err = a.promptly(ctx, o.Response)
 	case <-time.After(patience):
-		if err = a.acknowledge(ctx); err == nil {
-			err = a.belatedly(ctx, <-handled)
+		err = a.acknowledge(ctx)
+		// Whichever process acknowledged it, the one that took it has the answer.
+		o := <-handled
+		if !o.Repeat && (err == nil || hasCode(err, alreadyAnswered) && o.err == nil) {
+			err = a.belatedly(ctx, o.Response)
 		}
 	}
 	if err != nil && !hasCode(err, alreadyAnswered) {
 		l.log.Warn("an interaction was left unanswered", "error", err)
 	}
+}
+
+func (l *listener) handle(ctx context.Context, i interaction) (o outcome) {
+	event, err := l.translate(ctx, i)
+	if err != nil {
+		l.log.Warn("skipped an interaction", "error", err)
+		return outcome{err: err}
+	}
+	o.Response, o.err = l.queue.Handle(ctx, event)
+	return o
 }
 
 func (l *listener) translate(ctx context.Context, i interaction) (chat.Event, error) {
@@ -154,13 +172,18 @@ func (a answerer) belatedly(ctx context.Context, r chat.Response) error {
 		return nil
 	case a.to.Type == discordgo.InteractionApplicationCommand:
 		if len(private) == 0 {
-			return a.webhook(ctx, http.MethodDelete, nil, "messages", "@original")
+			if err := a.webhook(ctx, http.MethodDelete, nil, "messages", "@original"); !hasCode(err, unknownMessage) {
+				return err
+			}
+			return nil
 		}
-		private[0].Flags &^= discordgo.MessageFlagsEphemeral // it was fixed by the acknowledgement
-		if err := a.webhook(ctx, http.MethodPatch, private[0], "messages", "@original"); err != nil {
+		first := private[0]
+		first.Flags &^= discordgo.MessageFlagsEphemeral // it was fixed by the acknowledgement
+		if err := a.webhook(ctx, http.MethodPatch, first, "messages", "@original"); err == nil {
+			private = private[1:]
+		} else if !hasCode(err, unknownMessage) { // another process gave up waiting, and removed it
 			return err
 		}
-		private = private[1:]
 	case a.to.Type == discordgo.InteractionMessageComponent && r.Form != nil:
 		// Only a first answer can open a form, so offer the same click again.
 		again := chat.Button{Action: a.to.action(), Label: r.Form.Title, Tone: chat.Active}
@@ -178,22 +201,32 @@ func (a answerer) followUp(ctx context.Context, parts []payload) error {
 	return nil
 }
 
+// callback gives the first answer. Discord takes only one, so it is safe to repeat.
 func (a answerer) callback(ctx context.Context, kind discordgo.InteractionResponseType, data any) error {
-	return a.send(ctx, http.MethodPost, struct {
+	body := struct {
 		Type discordgo.InteractionResponseType `json:"type"`
 		Data any                               `json:"data,omitempty"`
-	}{kind, data}, "interactions", a.to.ID, a.to.Token, "callback")
+	}{kind, data}
+	unclear := false
+	return link.Insist(ctx, 3, func() error {
+		err := a.send(ctx, http.MethodPost, body, "interactions", a.to.ID, a.to.Token, "callback")
+		if unclear && hasCode(err, alreadyAnswered) {
+			return nil
+		}
+		unclear = unclear || chat.FailureOf(err) == chat.Unclear
+		return err
+	})
 }
 
 // webhook calls the routes that stay open for a quarter of an hour. A change
 // to the first answer is repeated if need be, or it would stay "thinking…".
 func (a answerer) webhook(ctx context.Context, method string, body any, path ...string) error {
-	attempts := 3
+	attempts := 5
 	if method == http.MethodPost {
 		attempts = 1
 	}
 	path = append([]string{"webhooks", a.to.ApplicationID, a.to.Token}, path...)
-	return insist(ctx, attempts, func() error { return a.send(ctx, method, body, path...) })
+	return link.Insist(ctx, attempts, func() error { return a.send(ctx, method, body, path...) })
 }
 
 func (a answerer) send(ctx context.Context, method string, body any, path ...string) error {

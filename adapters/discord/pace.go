@@ -3,25 +3,44 @@ package discord
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
+	"math"
+	"math/rand/v2"
 	"net/http"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
 const (
 	longestPause = 5 * time.Second // a longer wait is the caller's to schedule
-	everyRoute   = "*"
+
+	// Together these stay within the bot's fifty requests a second.
+	perSecond = 40
+	burst     = 10
 )
 
-// pace holds back requests that Discord has said it would refuse. Too many
-// refusals get the whole address banned.
+// pace holds back requests that Discord would refuse. Too many refusals get
+// the whole address banned.
 type pace struct {
-	mu    sync.Mutex
-	until map[string]time.Time // by route
+	mu      sync.Mutex
+	routes  map[string]*allowance
+	swept   time.Time
+	overall *rate.Limiter // nil until a reply speaks of limits, which a proxy that keeps them does not
+	paused  time.Time     // until when nothing may be sent
+}
+
+// allowance is what is left on a route, less the requests that are on their way.
+type allowance struct {
+	left, limit int
+	reset       time.Time
+	period      time.Duration // the longest wait for a reset that has been seen
 }
 
 // route names the allowance that a request draws on: there is one for each
@@ -31,72 +50,106 @@ func (r request) route() string {
 	if r.secret != "" {
 		owner = r.path[:2]
 	}
-	return fmt.Sprint(r.method, owner, len(r.path))
+	return r.method + " " + strings.Join(owner, "/") + " " + strconv.Itoa(len(r.path))
 }
 
 func (p *pace) await(ctx context.Context, r request) error {
-	wait := p.remaining(r)
-	if wait > longestPause {
-		err := r.failed(chat.Throttled, errors.New("the rate limit has been reached"))
-		err.RetryAfter = wait
-		return err
+	for deadline := time.Now().Add(longestPause); ctx.Err() == nil; {
+		wait := p.draw(r)
+		switch {
+		case wait <= 0:
+			return nil
+		case wait > time.Until(deadline):
+			err := r.failed(chat.Throttled, errors.New("the rate limit has been reached"))
+			err.RetryAfter = max(wait, time.Second)
+			return err
+		}
+		link.Sleep(ctx, wait)
 	}
-	if wait > 0 {
-		sleep(ctx, wait)
-	}
-	if ctx.Err() != nil {
-		return r.failed(chat.Unavailable, ctx.Err())
-	}
-	return nil
+	return r.failed(chat.Unavailable, ctx.Err())
 }
 
-func (p *pace) remaining(r request) time.Duration {
+// draw takes a request from its allowances, or says how long to wait before asking again.
+func (p *pace) draw(r request) time.Duration {
 	if r.unpaced {
 		return 0
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return max(time.Until(p.until[r.route()]), time.Until(p.until[everyRoute]))
+	now, a := time.Now(), p.routes[r.route()]
+	if a != nil && !now.Before(a.reset) {
+		a.left, a.reset = a.limit, now.Add(a.period)
+	}
+	switch {
+	case now.Before(p.paused):
+		return p.paused.Sub(now)
+	case a != nil && a.left <= 0:
+		return a.reset.Sub(now)
+	case p.overall != nil && !p.overall.AllowN(now, 1):
+		return 1 + rand.N(time.Second/4) // so that a crowd does not ask again all at once
+	case a != nil:
+		a.left--
+	}
+	return 0
 }
 
-// observe notes an allowance that has just been used up.
+// observe notes what a reply says is left.
 func (p *pace) observe(r request, header http.Header) {
-	if !r.unpaced && header.Get("X-RateLimit-Remaining") == "0" {
-		p.hold(r.route(), seconds(header.Get("X-RateLimit-Reset-After")))
+	left, err := strconv.Atoi(header.Get("X-RateLimit-Remaining"))
+	if r.unpaced || err != nil {
+		return
 	}
+	limit, _ := strconv.Atoi(header.Get("X-RateLimit-Limit"))
+	wait := seconds(header.Get("X-RateLimit-Reset-After"))
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.meter()
+	a := p.allowance(r.route())
+	a.left, a.limit, a.period = min(a.left, left), max(limit, 1), max(a.period, wait)
+	a.reset = later(a.reset, time.Now().Add(wait))
 }
 
 // obey notes the wait that a refusal asks for.
 func (p *pace) obey(r request, refused *refusal) {
-	switch {
-	case r.unpaced || refused.retryAfter == 0:
-	case refused.global:
-		p.hold(everyRoute, refused.retryAfter)
-	default:
-		p.hold(r.route(), refused.retryAfter)
+	if r.unpaced || refused.retryAfter == 0 {
+		return
 	}
-}
-
-func (p *pace) hold(route string, wait time.Duration) {
+	until := time.Now().Add(refused.retryAfter)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.until == nil {
-		p.until = map[string]time.Time{}
+	if refused.global {
+		p.meter()
+		p.paused = later(p.paused, until)
+		return
 	}
-	now := time.Now()
-	maps.DeleteFunc(p.until, func(_ string, until time.Time) bool { return until.Before(now) })
-	if until := now.Add(wait); until.After(p.until[route]) {
-		p.until[route] = until
+	a := p.allowance(r.route())
+	a.left, a.reset = 0, later(a.reset, until)
+}
+
+func (p *pace) meter() {
+	if p.overall == nil {
+		p.overall = rate.NewLimiter(perSecond, burst)
 	}
 }
 
-// insist repeats a call while it fails in a way that may pass, for work that
-// has no caller to try it again.
-func insist(ctx context.Context, attempts int, call func() error) error {
-	for wait := time.Second; ; wait = min(2*wait, time.Minute) {
-		err := call()
-		if attempts--; attempts == 0 || !passing(err) || !sleep(ctx, wait) {
-			return err
-		}
+// allowance also forgets the routes that have gone quiet.
+func (p *pace) allowance(route string) *allowance {
+	if time.Since(p.swept) > time.Minute {
+		maps.DeleteFunc(p.routes, func(_ string, a *allowance) bool { return time.Since(a.reset) > time.Minute })
+		p.swept = time.Now()
 	}
+	if p.routes[route] == nil {
+		if p.routes == nil {
+			p.routes = map[string]*allowance{}
+		}
+		p.routes[route] = &allowance{left: math.MaxInt, limit: math.MaxInt}
+	}
+	return p.routes[route]
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -92,7 +93,9 @@ func (p *people) member(ctx context.Context, key memberKey) (*member, error) {
 		return last.member, nil
 	}
 	var m *member
-	err := p.api.get(ctx, "look up a member", &m, "guilds", key.guild, "members", key.user)
+	err := link.Insist(ctx, 3, func() error { // one failure would cost a whole history
+		return p.api.get(ctx, "look up a member", &m, "guilds", key.guild, "members", key.user)
+	})
 	if err != nil && !hasCode(err, unknownMember, unknownUser) {
 		return nil, err
 	}

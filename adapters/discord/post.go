@@ -160,8 +160,8 @@ func (p *Platform) openThread(ctx context.Context, post chat.Post) error {
 	if id == "" {
 		return nil
 	}
-	if _, err := p.dir.channel(ctx, id); !hasCode(err, unknownChannel) {
-		return err
+	if _, known := p.dir.knownChannel(id); known {
+		return nil
 	}
 	var thread channel
 	err := p.api.do(ctx, request{
@@ -174,12 +174,17 @@ func (p *Platform) openThread(ctx context.Context, post chat.Post) error {
 		}{cmp.Or(clip(post.ThreadName, maxThreadName), p.dir.identity().user.Username), archiveAfter},
 		repeatable: true,
 	}, &thread)
-	switch {
-	case err == nil:
+	if err == nil {
 		p.dir.putChannels(post.Place.Workspace, thread)
-	case hasCode(err, threadExists):
-		return nil
-	case hasCode(err, unknownMessage):
+	}
+	if err == nil || passing(err) {
+		return err
+	}
+	// It may exist all the same: the gateway does not announce an archived one.
+	if _, lookUpErr := p.dir.channel(ctx, id); !hasCode(lookUpErr, unknownChannel) {
+		return lookUpErr
+	}
+	if hasCode(err, unknownMessage) {
 		return failure(chat.Forbidden, "the Discord message that was to head the thread has been deleted")
 	}
 	return err

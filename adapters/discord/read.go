@@ -102,6 +102,10 @@ func (p *Platform) newReader(place chat.Place) *reader {
 }
 
 func (r *reader) read(ctx context.Context, src string) {
+	if !strings.ContainsAny(src, `<\`) {
+		r.text.WriteString(src)
+		return
+	}
 	done := 0
 	for _, at := range markup.FindAllStringIndex(src, -1) {
 		r.text.WriteString(src[done:at[0]])

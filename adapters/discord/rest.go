@@ -8,10 +8,12 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -22,26 +24,27 @@ type client struct {
 	token     string
 	base      *url.URL
 	transport *http.Transport
+	answers   *http.Transport    // for interactions, which cannot queue behind a crowd of posts
 	session   *discordgo.Session // never opened
 	pace      pace
+	revoked   atomic.Bool // Discord bans an address that keeps trying a dead token
 }
 
 func newClient(token string, base *url.URL) *client {
-	c := &client{token: token, base: base, transport: &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		ForceAttemptHTTP2:   true,
-		MaxIdleConnsPerHost: 16,
-		IdleConnTimeout:     time.Minute,
-	}}
+	c := &client{token: token, base: base, transport: link.NewTransport(), answers: link.NewTransport()}
 	c.session = c.newSession()
 	return c
+}
+
+func (c *client) closeIdleConnections() {
+	c.transport.CloseIdleConnections()
+	c.answers.CloseIdleConnections()
 }
 
 // newSession returns a discordgo session that retries nothing and logs nothing.
 func (c *client) newSession() *discordgo.Session {
 	s, _ := discordgo.New("Bot " + c.token) // it has no way to fail
-	s.Client = httpClient(c)
-	s.MaxRestRetries = 0 // a post that is sent again after a 502 may appear twice
+	s.MaxRestRetries = 0                    // a post that is sent again after a 502 may appear twice
 	s.ShouldRetryOnRateLimit = false
 	s.LogLevel = discordgo.LogError - 1 // its log holds URLs, and so tokens
 	return s
@@ -53,15 +56,6 @@ func httpClient(transport http.RoundTripper) *http.Client {
 		Timeout:       requestTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-}
-
-// RoundTrip moves a request from discordgo's fixed address to the configured one.
-func (c *client) RoundTrip(req *http.Request) (*http.Response, error) {
-	moved := req.Clone(req.Context())
-	moved.Host = ""
-	moved.URL.Scheme, moved.URL.Host = c.base.Scheme, c.base.Host
-	moved.URL.Path = strings.TrimSuffix(c.base.Path, "/") + req.URL.Path
-	return c.transport.RoundTrip(moved)
 }
 
 // request is one call of the API.
@@ -78,12 +72,12 @@ type request struct {
 	unpaced    bool   // an answer to an interaction, which is outside the bot's allowance
 }
 
-func (r request) url() string {
+func (r request) url(base *url.URL) string {
 	segments := make([]string, len(r.path))
 	for i, segment := range r.path {
 		segments[i] = url.PathEscape(segment)
 	}
-	address := discordgo.EndpointAPI + strings.Join(segments, "/")
+	address := strings.TrimSuffix(base.String(), "/") + "/api/v" + discordgo.APIVersion + "/" + strings.Join(segments, "/")
 	if len(r.query) > 0 {
 		address += "?" + r.query.Encode()
 	}
@@ -108,6 +102,13 @@ func (c *client) get(ctx context.Context, activity string, result any, path ...s
 	return c.do(ctx, request{activity: activity, method: http.MethodGet, path: path}, result)
 }
 
+// discard deletes a spare role or webhook. One that stays is never used.
+func (c *client) discard(ctx context.Context, secret string, path ...string) {
+	_ = link.Insist(ctx, 3, func() error {
+		return c.do(ctx, request{activity: "delete a spare", method: http.MethodDelete, path: path, secret: secret}, nil)
+	})
+}
+
 // do sends a request, and decodes the answer into result unless that is nil.
 // Its errors are [*chat.Error].
 func (c *client) do(ctx context.Context, r request, result any) error {
@@ -115,14 +116,20 @@ func (c *client) do(ctx context.Context, r request, result any) error {
 	if err != nil {
 		return r.failed(chat.Rejected, err)
 	}
+	if c.revoked.Load() {
+		return failure(chat.Forbidden, finalCloses[badToken])
+	}
 	if err := c.pace.await(ctx, r); err != nil {
 		return err
 	}
 	// discordgo's buckets wait without a context, hold a lock for the whole
 	// request and are never freed, so each request gets one that is thrown away.
 	bucket := discordgo.NewRatelimiter().LockBucket("")
-	reply := &tap{next: c}
-	answer, err := c.session.RequestWithLockedBucket(r.method, r.url(), contentType, data, bucket, 0,
+	reply := &tap{next: c.transport}
+	if r.unpaced {
+		reply.next = c.answers
+	}
+	answer, err := c.session.RequestWithLockedBucket(r.method, r.url(c.base), contentType, data, bucket, 0,
 		discordgo.WithContext(ctx), discordgo.WithClient(httpClient(reply)))
 	c.pace.observe(r, reply.header)
 	switch {

@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"sync"
@@ -21,6 +22,8 @@ type webhooks struct {
 	api     *client
 	dir     *directory
 	loading singleflight.Group // or agents who start together would each make one
+
+	ids sync.Map // of all that have been used
 
 	mu        sync.Mutex
 	byChannel map[string]webhookEntry
@@ -48,6 +51,9 @@ func (w *webhooks) in(ctx context.Context, channelID string) (*webhook, error) {
 		if passing(err) {
 			return hook, err
 		}
+		if hook != nil {
+			w.ids.Store(hook.ID, true)
+		}
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.byChannel[channelID] = webhookEntry{hook, time.Now()}
@@ -56,32 +62,54 @@ func (w *webhooks) in(ctx context.Context, channelID string) (*webhook, error) {
 	return hook.(*webhook), err
 }
 
+func (w *webhooks) holds(id string) bool {
+	_, ok := w.ids.Load(id)
+	return ok
+}
+
+// findOrCreate keeps the oldest of those that several processes create at once.
 func (w *webhooks) findOrCreate(ctx context.Context, channelID string) (*webhook, error) {
-	path := []string{"channels", channelID, "webhooks"}
-	var existing []webhook
-	if err := w.api.get(ctx, "list webhooks", &existing, path...); err != nil {
-		return nil, err
+	if hook, err := w.oldest(ctx, channelID); hook != nil || err != nil {
+		return hook, err
 	}
-	for _, hook := range existing {
-		if hook.ApplicationID == w.dir.identity().application && hook.Token != "" {
-			return &hook, nil
-		}
-	}
-	var made *webhook
+	var made webhook
 	err := w.api.do(ctx, request{
 		activity:   "create a webhook",
 		method:     http.MethodPost,
-		path:       path,
+		path:       []string{"channels", channelID, "webhooks"},
 		body:       map[string]string{"name": webhookName},
 		repeatable: true, // the list is read first
 	}, &made)
-	return made, err
+	if err != nil {
+		return nil, err
+	}
+	hook, err := w.oldest(ctx, channelID)
+	if hook != nil && hook.ID != made.ID {
+		w.api.discard(ctx, made.Token, "webhooks", made.ID, made.Token)
+	}
+	return cmp.Or(hook, &made), err
+}
+
+func (w *webhooks) oldest(ctx context.Context, channelID string) (oldest *webhook, err error) {
+	var existing []webhook
+	err = w.api.get(ctx, "list webhooks", &existing, "channels", channelID, "webhooks")
+	for _, hook := range existing {
+		own := hook.ApplicationID == w.dir.identity().application && hook.Token != ""
+		if own && (oldest == nil || compareIDs(hook.ID, oldest.ID) < 0) {
+			oldest = &hook
+		}
+	}
+	return oldest, err
 }
 
 // withID returns the channel's webhook that wrote an earlier message. It fails
 // as [chat.Gone] if that is out of reach, since nothing else can change the message.
 func (w *webhooks) withID(ctx context.Context, channelID, id string) (*webhook, error) {
 	hook, err := w.in(ctx, channelID)
+	if err == nil && hook != nil && compareIDs(hook.ID, id) < 0 { // another process has replaced it
+		w.forget(channelID, hook)
+		hook, err = w.in(ctx, channelID)
+	}
 	if err == nil && (hook == nil || hook.ID != id) {
 		return nil, errWebhookGone
 	}
@@ -96,10 +124,14 @@ func (w *webhooks) retire(channelID string, hook *webhook, err error) bool {
 	if hook == nil || !hasCode(err, unknownWebhook, badWebhookToken) {
 		return false
 	}
+	w.forget(channelID, hook)
+	return true
+}
+
+func (w *webhooks) forget(channelID string, hook *webhook) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.byChannel[channelID].hook == hook {
 		delete(w.byChannel, channelID)
 	}
-	return true
 }

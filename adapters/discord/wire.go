@@ -34,6 +34,7 @@ func (m member) name() string { return cmp.Or(m.Nick, m.User.GlobalName, m.User.
 type role struct {
 	ID          string      `json:"id"`
 	Name        string      `json:"name"`
+	Color       int         `json:"color"`
 	Permissions permissions `json:"permissions,string"`
 	Tags        struct {
 		BotID string `json:"bot_id"`

@@ -3,7 +3,6 @@ package slack
 import (
 	"cmp"
 	"context"
-	"sync"
 	"time"
 
 	"github.com/slack-go/slack"
@@ -13,8 +12,11 @@ import (
 
 const (
 	slackbot = "USLACKBOT"
-	// memory is how long a change of name or standing can go unnoticed.
-	memory = 5 * time.Minute
+
+	// What is known of a name or standing is looked up again after memory. Until
+	// it is staleness older still, nobody waits for that.
+	memory    = 5 * time.Minute
+	staleness = time.Hour
 )
 
 // directory knows who is who.
@@ -23,12 +25,13 @@ type directory struct {
 	identity cache[identity]
 	users    cache[user]
 	groups   cache[string]
+	entered  cache[bool] // channels that Convene is in
 }
 
 // identity is who Convene is in the workspace.
 type identity struct{ team, enterprise, user, bot string }
 
-func (me identity) wrote(m message) bool {
+func (me identity) wrote(m header) bool {
 	return (m.BotID != "" && m.BotID == me.bot) || (m.User != "" && m.User == me.user)
 }
 
@@ -48,7 +51,7 @@ type user struct {
 
 func (d *directory) self(ctx context.Context) (identity, error) {
 	const forever = 100 * 365 * 24 * time.Hour
-	return d.identity.get("", forever, func() (identity, error) {
+	return d.identity.get(ctx, "", forever, 0, func(ctx context.Context) (identity, error) {
 		auth, err := d.api.AuthTestContext(ctx)
 		if err != nil {
 			return identity{}, err
@@ -61,9 +64,13 @@ func (d *directory) self(ctx context.Context) (identity, error) {
 // an error only if asking again could help.
 func (d *directory) user(ctx context.Context, me identity, id string) (user, error) {
 	unknown := user{Person: chat.Person{ID: userID(id), Name: id}}
-	found, err := d.users.get(id, memory, func() (user, error) {
+	found, err := d.users.get(ctx, id, memory, staleness, func(ctx context.Context) (user, error) {
 		u, err := d.api.GetUserInfoContext(ctx, id)
-		if err != nil && passing(err) {
+		// One failure would cost a click its rights, or a history all its look-ups.
+		for tries := 1; tries < 3 && err != nil && passing(err); tries++ {
+			u, err = d.api.GetUserInfoContext(ctx, id)
+		}
+		if err != nil && (passing(err) || revoked(err)) {
 			return user{}, err
 		}
 		if u == nil {
@@ -99,45 +106,17 @@ func (me identity) standingOf(u *slack.User) chat.Standing {
 
 // groupHandle is what people type to mention a user group, or else its id.
 func (d *directory) groupHandle(ctx context.Context, id string) string {
-	handle, _ := d.groups.get(id, memory, func() (string, error) {
+	handle, _ := d.groups.get(ctx, id, memory, staleness, func(ctx context.Context) (string, error) {
 		groups, err := d.api.GetUserGroupsContext(ctx)
 		for _, group := range groups {
 			if group.ID == id {
 				return group.Handle, nil
 			}
 		}
-		return "", err
+		if err != nil && passing(err) {
+			return "", err
+		}
+		return "", nil
 	})
 	return cmp.Or(handle, id)
-}
-
-// cache remembers successful look-ups. The zero value is ready to use.
-type cache[V any] struct {
-	mu      sync.Mutex
-	entries map[string]cached[V]
-}
-
-type cached[V any] struct {
-	value V
-	at    time.Time
-}
-
-func (c *cache[V]) get(key string, maxAge time.Duration, fetch func() (V, error)) (V, error) {
-	c.mu.Lock()
-	entry, ok := c.entries[key]
-	c.mu.Unlock()
-	if ok && time.Since(entry.at) < maxAge {
-		return entry.value, nil
-	}
-	value, err := fetch()
-	if err != nil {
-		return value, err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.entries == nil {
-		c.entries = map[string]cached[V]{}
-	}
-	c.entries[key] = cached[V]{value: value, at: time.Now()}
-	return value, nil
 }

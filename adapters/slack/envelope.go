@@ -1,62 +1,75 @@
 package slack
 
 import (
-	"context"
+	"cmp"
 	"encoding/json"
-	"log/slog"
+	"sync"
 	"time"
-
-	"github.com/slack-go/slack/socketmode"
 )
 
-// ackAfter is how long an acknowledgement waits for the handler. The rest of
-// Slack's three seconds is left for the network.
-const ackAfter = 1500 * time.Millisecond
-
-// envelope is one delivery from Slack. It is acknowledged when its work is
-// done or after ackAfter, whichever comes first.
+// envelope is one frame from Slack, read only as far as is needed to route it.
 type envelope struct {
-	id       string
-	payload  json.RawMessage
-	arrived  time.Time
-	deadline *time.Timer
-	send     func()
-	log      *slog.Logger
-}
+	ID          string `json:"envelope_id"`
+	Type        string `json:"type"`
+	Reason      string `json:"reason"`          // of a disconnect
+	Connections int    `json:"num_connections"` // of a hello
+	Payload     struct {
+		EventID string  `json:"event_id"`
+		Event   outline `json:"event"`
+	} `json:"payload"`
 
-func (s *session) open(ctx context.Context, request *socketmode.Request) *envelope {
-	send := func() {
-		ctx, cancel := context.WithTimeout(ctx, ackAfter)
-		defer cancel()
-		if err := s.socket.AckCtx(ctx, request.EnvelopeID, nil); err != nil {
-			s.log.Warn("an acknowledgement was lost", "error", err)
-		}
-	}
-	return &envelope{
-		id:       request.EnvelopeID,
-		payload:  request.Payload,
-		arrived:  time.Now(),
-		deadline: time.AfterFunc(ackAfter, send),
-		send:     send,
-		log:      s.log,
-	}
+	frame   []byte
+	from    *socket
+	arrived time.Time
+	settled sync.Once
 }
 
 func (e *envelope) ack() {
-	if e.deadline.Stop() {
-		e.send()
+	if e.ID != "" {
+		e.settled.Do(func() { e.from.acknowledge(e.ID) })
 	}
 }
 
-// withhold makes Slack send an event again, unless it is too late for that.
-func (e *envelope) withhold() { e.deadline.Stop() }
+// withhold rules an acknowledgement out, unless it is too late for that.
+func (e *envelope) withhold() { e.settled.Do(func() {}) }
 
-// decode acknowledges a payload that it cannot read, as a second copy would be no better.
-func decode[T any](e *envelope) (payload T, ok bool) {
-	if err := forgivingTypes(json.Unmarshal(e.payload, &payload)); err != nil {
-		e.log.Warn("a payload was unreadable", "error", err)
-		e.ack()
-		return payload, false
+// payloadOf reads what it can. The frame is known to be JSON, so nothing else can go wrong.
+func payloadOf[T any](e *envelope) T {
+	var whole struct {
+		Payload T `json:"payload"`
 	}
-	return payload, true
+	_ = json.Unmarshal(e.frame, &whole)
+	return whole.Payload
+}
+
+// unsaved holds the events that are being handled. Slack sends one again after
+// three seconds, and such a copy only joins the first in waiting.
+type unsaved struct {
+	mu     sync.Mutex
+	copies map[string][]*envelope // by event
+}
+
+func (e *envelope) event() string { return cmp.Or(e.Payload.EventID, e.ID) }
+
+func (u *unsaved) add(e *envelope) (first bool) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.copies == nil {
+		u.copies = map[string][]*envelope{}
+	}
+	u.copies[e.event()] = append(u.copies[e.event()], e)
+	return len(u.copies[e.event()]) == 1
+}
+
+// settle acknowledges every copy of an event that was saved. Slack sends any other again.
+func (u *unsaved) settle(e *envelope, saved bool) {
+	u.mu.Lock()
+	copies := u.copies[e.event()]
+	delete(u.copies, e.event())
+	u.mu.Unlock()
+	if saved {
+		for _, c := range copies {
+			c.ack()
+		}
+	}
 }

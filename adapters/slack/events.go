@@ -1,68 +1,87 @@
 package slack
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/convene/convene/adapters/internal/intake"
 	"github.com/convene/convene/bot/chat"
 )
 
-// messageEvent holds the fields that an event has beside those of its message.
-type messageEvent struct {
-	Type      string  `json:"type"`
-	Channel   string  `json:"channel"`
-	DeletedTS string  `json:"deleted_ts"`
-	Current   message `json:"message"`
-	Previous  message `json:"previous_message"`
+// outline is an event without its content. Most events are echoes of Convene's
+// own posts, and are read no further.
+type outline struct {
+	header
+	Type      string `json:"type"`
+	Channel   string `json:"channel"`
+	DeletedTS string `json:"deleted_ts"`
+	Current   header `json:"message"`
+	Previous  header `json:"previous_message"`
 }
 
 type callback[T any] struct {
 	Event T `json:"event"`
 }
 
-func (s *session) onEvent(ctx context.Context, e *envelope) {
-	outer, ok := decode[callback[messageEvent]](e)
-	if !ok {
-		return
-	}
-	inner, ok := decode[callback[message]](e)
-	// An app_mention repeats a message event, so it is not needed either.
-	if !ok || outer.Event.Type != "message" {
+type change struct {
+	Current  message `json:"message"`
+	Previous message `json:"previous_message"`
+}
+
+// onEvent acknowledges a message only once it is saved.
+func (s *session) onEvent(e *envelope) {
+	about, read := s.read.event(e)
+	if read == nil {
 		e.ack()
 		return
 	}
-	s.work.Go(outer.Event.Channel, func() {
-		event, err := s.read.event(ctx, outer.Event, inner.Event)
-		saved := err == nil
-		if err != nil {
-			s.log.Error("a message could not be read", "error", err)
-		} else if event != nil {
-			_, saved = s.handle(ctx, event)
-		}
-		if saved {
-			e.ack()
-		} else {
-			e.withhold()
-		}
+	if !s.unsaved.add(e) {
+		return
+	}
+	channel, thread := e.Payload.Event.Channel, cmp.Or(about.ThreadTS, about.TS)
+	if isDM(channel) {
+		thread = "" // its top level is a conversation too
+	}
+	s.directory.entered.put(channel, true)
+	s.queue.Add(intake.Message{
+		Workspace: s.read.me.team, Room: channel, Thread: channel + "/" + thread, Read: read,
+		Tell: func(ctx context.Context, to chat.Said, m chat.Message) { s.whisper(ctx, to.Origin, "", &m) },
+		Done: func(saved bool) { s.unsaved.settle(e, saved) },
 	})
 }
 
-// event returns nil for what is no news: Convene's own words, notices, and
-// changes that leave a message's words alone.
-func (r reader) event(ctx context.Context, e messageEvent, m message) (chat.Event, error) {
-	room := r.me.place(e.Channel, "").Room
-	changed := m.Subtype == "message_changed"
-	switch {
-	case m.Subtype == "message_deleted":
-		return chat.Deleted{Room: room, ID: chat.MessageID(e.DeletedTS)}, nil
-	case changed && e.Current.Subtype == "tombstone": // what is left of a thread's deleted head
-		return chat.Deleted{Room: room, ID: chat.MessageID(e.Current.TS)}, nil
-	case changed && !r.me.wrote(e.Current) && e.Current.spoken() && reworded(e.Previous, e.Current):
-		said, err := r.said(ctx, e.Channel, e.Current)
-		return chat.Edited{Said: said}, err
-	case m.spoken() && !r.me.wrote(m):
-		return r.said(ctx, e.Channel, m)
+// event says which message an event is about, and how to read it. There is
+// nothing to read in Convene's own words, in notices, or in an app_mention,
+// which repeats a message.
+func (r reader) event(e *envelope) (about header, read func(context.Context) (chat.Event, error)) {
+	o := e.Payload.Event
+	deleted := func(ts string) func(context.Context) (chat.Event, error) {
+		return func(context.Context) (chat.Event, error) {
+			return chat.Deleted{Room: r.me.place(o.Channel, "").Room, ID: chat.MessageID(ts)}, nil
+		}
 	}
-	return nil, nil
+	changed := o.Subtype == "message_changed"
+	switch {
+	case o.Type != "message":
+	case o.Subtype == "message_deleted":
+		return o.Previous, deleted(o.DeletedTS)
+	case changed && o.Current.Subtype == "tombstone": // what is left of a thread's deleted head
+		return o.Current, deleted(o.Current.TS)
+	case changed && o.Current.spoken() && !r.me.wrote(o.Current):
+		return o.Current, func(ctx context.Context) (chat.Event, error) {
+			c := payloadOf[callback[change]](e).Event
+			if !reworded(c.Previous, c.Current) {
+				return nil, nil
+			}
+			said, err := r.said(ctx, o.Channel, c.Current)
+			return chat.Edited{Said: said}, err
+		}
+	case o.spoken() && !r.me.wrote(o.header):
+		return o.header, func(ctx context.Context) (chat.Event, error) {
+			return r.said(ctx, o.Channel, payloadOf[callback[message]](e).Event)
+		}
+	}
+	return header{}, nil
 }
 
 // reworded tells an edit from a link preview, which Slack attaches afterwards.

@@ -82,7 +82,8 @@ func TestWhatIsNoNewsIsOnlyAcknowledged(t *testing.T) {
 	r.server.Deliver("events_api", `[]`)
 	r.server.Deliver("interactive", `{"type":"block_actions","actions":[]}`)
 	r.server.Deliver("not_invented_yet", `{}`)
-	r.server.Unfurl(channel, r.server.Say(chattest.Alice, channel, "https://a.example"), "A page")
+	channel.Thread = r.server.Say(chattest.Alice, channel, "https://a.example")
+	r.server.Unfurl(channel, channel.Thread, "A page")
 	r.heard(r.server.Say(chattest.Alice, channel, "the end"))
 
 	equal(t, "messages", len(chattest.Events[chat.Said](r.events)), 2)
@@ -109,8 +110,9 @@ func TestStanding(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
 			r.server.AnswerNext("auth.test", fakeslack.Answer{Body: `{"ok":true,"team_id":"T0HOME","enterprise_id":"E1","user_id":"U0CONVENE"}`})
+			r.run().heard(r.server.Say(chattest.Bob, r.server.Channel(), r.server.Mention(chattest.Convene))) // so that its own name is known
 			r.server.AnswerNext("users.info", fakeslack.Answer{Body: `{"ok":true,"user":{"id":"U9","name":"kim",` + c.user + `}}`})
-			r.run().raise(`"user":"U9","text":"hi"`)
+			r.raise(`"user":"U9","text":"hi"`)
 			equal(t, "person", r.heard(someTS).From, chat.Person{ID: "slack:U9", Name: "kim", Standing: c.want})
 		})
 	}

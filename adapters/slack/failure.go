@@ -79,18 +79,22 @@ func classifyCode(code string) chat.Failure {
 	case "message_not_found", "thread_not_found", "cant_update_message", "edit_window_closed", "block_mismatch",
 		"message_not_in_streaming_state", "stopped_by_user", "streaming_state_conflict":
 		return chat.Gone
-	case "invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive", "missing_scope",
-		"not_allowed_token_type", "no_permission", "access_denied", "ekm_access_denied", "team_access_not_granted",
+	case "missing_scope", "not_allowed_token_type", "no_permission", "access_denied", "ekm_access_denied", "team_access_not_granted",
 		"channel_not_found", "not_in_channel", "user_not_in_channel", "user_not_found", "is_archived", "is_inactive",
 		"cannot_reply_to_message", "messages_tab_disabled", "channel_type_not_supported", "cant_delete_message":
 		return chat.Forbidden
 	}
-	if strings.HasPrefix(code, "restricted_action") {
+	if strings.HasPrefix(code, "restricted_action") || slices.Contains(deadTokenCodes, code) {
 		return chat.Forbidden
 	}
 	// Slack said no, so nothing happened, and its other refusals are of content.
 	return chat.Rejected
 }
+
+var deadTokenCodes = []string{"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"}
+
+// revoked reports whether Slack refused the token itself.
+func revoked(err error) bool { return slices.Contains(deadTokenCodes, codeOf(err)) }
 
 // codeOf is the code with which Slack refused a call, if it did.
 func codeOf(err error) string {

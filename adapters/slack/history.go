@@ -66,7 +66,7 @@ func (p *Platform) findOwn(ctx context.Context, place chat.Place, after time.Tim
 			return message{}, false, nil
 		case err != nil:
 			return message{}, false, failedHarmlessly("look for a message", err)
-		case me.wrote(m) && timeOf(m.TS).After(after) && match(m):
+		case me.wrote(m.header) && timeOf(m.TS).After(after) && match(m):
 			return m, true, nil
 		}
 	}
@@ -107,7 +107,10 @@ func (p *Platform) messages(ctx context.Context, place chat.Place, after time.Ti
 // outside reports whether Convene is known not to be in a channel. Reading one
 // message answers that without the four scopes that conversations.info needs.
 func (p *Platform) outside(ctx context.Context, channel string) bool {
-	_, err := p.web.readPage(ctx, "conversations.history", url.Values{"channel": {channel}, "limit": {"1"}})
+	_, err := p.directory.entered.get(ctx, channel, time.Minute, 0, func(ctx context.Context) (bool, error) {
+		_, err := p.web.readPage(ctx, "conversations.history", url.Values{"channel": {channel}, "limit": {"1"}})
+		return true, err
+	})
 	code := codeOf(err)
 	return code == "not_in_channel" || code == "channel_not_found"
 }

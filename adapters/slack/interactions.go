@@ -8,10 +8,15 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
 const (
+	// ackAfter is how long an acknowledgement waits for the handler. The rest of
+	// Slack's three seconds is left for the network.
+	ackAfter = 1500 * time.Millisecond
+
 	triggerLife     = 2800 * time.Millisecond // Slack's three seconds, less the journey
 	responseURLUses = 5
 )
@@ -50,34 +55,43 @@ type input struct {
 	} `json:"selected_option"`
 }
 
-func (s *session) onCommand(ctx context.Context, e *envelope) {
-	in, ok := decode[slashCommand](e)
-	if !ok {
-		return
-	}
-	s.work.Go(e.id, func() {
-		command := chat.Command{
-			Origin:     s.origin(ctx, in.User, in.Channel, ""),
-			ID:         cmp.Or(in.Trigger, e.id),
-			Name:       strings.TrimPrefix(in.Command, "/"),
-			CannotPost: s.outside(ctx, in.Channel),
-		}
-		// A command can also be typed in a DM between two people.
-		command.Direct = command.Direct && !command.CannotPost
-		command.Text, command.Mentions = s.read.text(ctx, in.Text)
-		response, _ := s.handle(ctx, command)
-		e.ack()
-		s.whisper(ctx, command.Origin, in.ResponseURL, response.Private)
+// interact acknowledges a command, click or form when its work is done or after
+// ackAfter, whichever comes first. Slack would not send it again.
+func (s *session) interact(e *envelope, work func(context.Context, *envelope)) {
+	s.queue.Go(func(ctx context.Context) {
+		defer time.AfterFunc(ackAfter, e.ack).Stop()
+		work(ctx, e)
 	})
 }
 
-func (s *session) onInteraction(ctx context.Context, e *envelope) {
-	in, ok := decode[interaction](e)
-	switch {
-	case ok && in.Type == slack.InteractionTypeViewSubmission:
-		s.work.Go(e.id, func() { s.submit(ctx, e, in) })
-	case ok && in.Type == slack.InteractionTypeBlockActions && len(in.Actions) > 0 && in.Container.Channel != "":
-		s.work.Go(e.id, func() { s.click(ctx, e, in) })
+// handle reports whether an event was saved.
+func (s *session) handle(ctx context.Context, event chat.Event) (chat.Response, bool) {
+	response, err := s.queue.Handle(ctx, event)
+	return response, err == nil
+}
+
+func (s *session) command(ctx context.Context, e *envelope) {
+	in := payloadOf[slashCommand](e)
+	command := chat.Command{
+		Origin:     s.origin(ctx, in.User, in.Channel, ""),
+		ID:         cmp.Or(in.Trigger, e.ID),
+		Name:       strings.TrimPrefix(in.Command, "/"),
+		CannotPost: s.outside(ctx, in.Channel),
+	}
+	// A command can also be typed in a DM between two people.
+	command.Direct = command.Direct && !command.CannotPost
+	command.Text, command.Mentions = s.read.text(ctx, in.Text)
+	response, _ := s.handle(ctx, command)
+	e.ack()
+	s.whisper(ctx, command.Origin, in.ResponseURL, response.Private)
+}
+
+func (s *session) interaction(ctx context.Context, e *envelope) {
+	switch in := payloadOf[interaction](e); {
+	case in.Type == slack.InteractionTypeViewSubmission:
+		s.submit(ctx, e, in)
+	case in.Type == slack.InteractionTypeBlockActions && len(in.Actions) > 0 && in.Container.Channel != "":
+		s.click(ctx, e, in)
 	default:
 		e.ack()
 	}
@@ -87,7 +101,7 @@ func (s *session) click(ctx context.Context, e *envelope, in interaction) {
 	action := in.Actions[0]
 	click := chat.Click{
 		Origin: s.origin(ctx, in.User.ID, in.Container.Channel, threadOfControls(action.BlockID)),
-		ID:     cmp.Or(in.Trigger, e.id),
+		ID:     cmp.Or(in.Trigger, e.ID),
 		Action: chat.ActionID(cmp.Or(action.Selected.Value, action.Value)),
 	}
 	response, _ := s.handle(ctx, click)
@@ -106,7 +120,7 @@ func (s *session) submit(ctx context.Context, e *envelope, in interaction) {
 	channel, thread := in.View.place()
 	submit := chat.Submit{
 		Origin: s.origin(ctx, in.User.ID, channel, thread),
-		ID:     cmp.Or(in.Trigger, e.id),
+		ID:     cmp.Or(in.Trigger, e.ID),
 		Action: chat.ActionID(in.View.CallbackID),
 		Values: in.View.values(),
 	}
@@ -119,8 +133,8 @@ func (s *session) submit(ctx context.Context, e *envelope, in interaction) {
 	s.whisper(ctx, submit.Origin, "", response.Private)
 }
 
-func (s *session) origin(ctx context.Context, user, channel, thread string) chat.Origin {
-	u, err := s.directory.user(ctx, s.read.me, user)
+func (s *session) origin(ctx context.Context, who, channel, thread string) chat.Origin {
+	u, err := s.directory.user(ctx, s.read.me, who)
 	if err != nil {
 		s.log.Warn("a person counts as an outsider for now", "error", failed("look up a person", err))
 	}
@@ -133,14 +147,16 @@ func (s *session) whisper(ctx context.Context, to chat.Origin, responseURL strin
 	if m == nil {
 		return
 	}
-	for i, part := range s.Split(*m) {
+	uses := 0
+	for _, part := range s.Split(*m) {
 		post := chat.Post{Place: to.Place, Message: part, For: to.From.ID, Private: true}
-		var err error
-		if responseURL != "" && i < responseURLUses {
-			err = s.respond(ctx, responseURL, post)
-		} else {
+		err := link.Insist(ctx, 3, func() (err error) {
+			if uses++; responseURL != "" && uses <= responseURLUses {
+				return s.respond(ctx, responseURL, post)
+			}
 			_, err = s.Post(ctx, post)
-		}
+			return once(err)
+		})
 		if err != nil {
 			s.log.Error("a private answer was not shown", "error", err)
 			return
@@ -158,7 +174,15 @@ func (s *session) respond(ctx context.Context, responseURL string, post chat.Pos
 		UnfurlMedia:     new(false),
 	})
 	if err != nil {
-		return failed("answer privately", err)
+		return once(failed("answer privately", err))
 	}
 	return nil
+}
+
+// once keeps a private post that may have been shown from being tried again, as none can be looked for.
+func once(err error) error {
+	if err != nil && chat.FailureOf(err) == chat.Unclear {
+		return &chat.Error{Failure: chat.Gone, Err: err}
+	}
+	return err
 }

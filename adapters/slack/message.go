@@ -9,15 +9,21 @@ import (
 	"strings"
 )
 
+// header says whose a message is, and where.
+type header struct {
+	Subtype  string `json:"subtype"`
+	TS       string `json:"ts"`
+	ThreadTS string `json:"thread_ts"`
+	User     string `json:"user"`
+	BotID    string `json:"bot_id"`
+}
+
 // message is what Convene reads of a message, in an event or in history.
 type message struct {
-	Subtype    string `json:"subtype"`
-	TS         string `json:"ts"`
-	ThreadTS   string `json:"thread_ts"`
-	User       string `json:"user"`
-	BotID      string `json:"bot_id"`
-	Username   string `json:"username"`
-	BotProfile struct {
+	header
+	LatestReply string `json:"latest_reply"`
+	Username    string `json:"username"`
+	BotProfile  struct {
 		Name string `json:"name"`
 	} `json:"bot_profile"`
 	Text        string       `json:"text"`
@@ -47,14 +53,14 @@ func forgivingTypes(err error) error {
 }
 
 // spoken tells speech from notices such as "joined the channel".
-func (m message) spoken() bool {
+func (m header) spoken() bool {
 	return slices.Contains([]string{"", "bot_message", "file_share", "thread_broadcast", "me_message"}, m.Subtype)
 }
 
-func (m message) fromApp() bool { return m.BotID != "" || m.Subtype == "bot_message" }
+func (m header) fromApp() bool { return m.BotID != "" || m.Subtype == "bot_message" }
 
 // thread is empty for a top-level message, even one that heads a thread.
-func (m message) thread() string {
+func (m header) thread() string {
 	if m.ThreadTS == m.TS {
 		return ""
 	}

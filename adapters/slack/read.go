@@ -47,7 +47,7 @@ func (r reader) said(ctx context.Context, channel string, m message) (chat.Said,
 
 func (r reader) author(ctx context.Context, m message) (chat.Person, error) {
 	switch {
-	case r.me.wrote(m):
+	case r.me.wrote(m.header):
 		name := m.Username
 		if name == "" {
 			name = r.nameOf(ctx, r.me.user)

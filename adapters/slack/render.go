@@ -147,7 +147,7 @@ func sectionHeading(s chat.Section) string {
 func converted(heading, src string) []string {
 	var paragraphs []string
 	for _, piece := range pieces(src, maxSection-markdown.Units(heading)) {
-		paragraphs = append(paragraphs, heading+markdown.Slack(piece))
+		paragraphs = append(paragraphs, heading+piece.mrkdwn)
 		heading = ""
 	}
 	if heading != "" {

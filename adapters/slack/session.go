@@ -9,84 +9,112 @@ import (
 	"sync"
 	"time"
 
-	"github.com/slack-go/slack"
-	"github.com/slack-go/slack/socketmode"
-
-	"github.com/convene/convene/adapters/internal/lanes"
+	"github.com/convene/convene/adapters/internal/intake"
 	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
-const (
-	// shutdownGrace is how long running handlers keep a live context.
-	shutdownGrace = 3 * time.Second
+// linger is how long a socket that Slack wants replaced stays open beside the
+// next, for the events and acknowledgements that are on their way.
+const linger = 3 * time.Second
 
-	minRedial = 250 * time.Millisecond
-	maxRedial = 30 * time.Second
-)
+var errRefresh = errors.New("a new connection was asked for")
 
 // session is one call of Run.
 type session struct {
 	*Platform
-	read    reader
-	handler chat.Handler
-	socket  *socketmode.Client
-	work    lanes.Group
+	read    reader // set by the first connection
+	queue   *intake.Queue
+	unsaved unsaved
+
+	open    context.Context // the sockets close when it ends
+	reading sync.WaitGroup
+	crowded sync.Once
 }
 
 // Run implements [chat.Platform]. Slack takes its commands from the [Manifest].
-func (p *Platform) Run(ctx context.Context, _ []chat.CommandSpec, handler chat.Handler) (err error) {
-	defer func() { p.state.Set(cmp.Or(err, link.ErrStopped)) }()
-	// Work that is under way outlives ctx, so that it is saved and acknowledged.
-	life, end := context.WithCancel(context.WithoutCancel(ctx))
-	defer end()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(shutdownGrace, end) })()
-
-	s := &session{Platform: p, handler: handler, socket: socketmode.New(p.api)}
-	defer s.work.Wait()
-	if err := s.persist(ctx, "check the bot token", botTokenFix, s.identify); err != nil {
-		return err
-	}
-	return s.persist(ctx, "connect", appTokenFix+", and check that Socket Mode is on", func(ctx context.Context) error {
-		return s.listen(ctx, life)
-	})
+func (p *Platform) Run(ctx context.Context, _ []chat.CommandSpec, handler chat.Handler) error {
+	ctx, stop := context.WithCancel(ctx)
+	open, hangUp := context.WithCancel(context.WithoutCancel(ctx))
+	s := &session{Platform: p, queue: intake.New(ctx, handler, p.log), open: open}
+	err := s.stayConnected(ctx)
+	stop()
+	s.queue.Close() // while the sockets can still carry acknowledgements
+	hangUp()
+	s.reading.Wait()
+	p.state.Set(cmp.Or(err, link.ErrStopped))
+	p.web.http.CloseIdleConnections()
+	return err
 }
 
-// persist repeats an attempt until it succeeds, ctx ends or Slack refuses for good.
-func (s *session) persist(ctx context.Context, activity, fix string, attempt func(context.Context) error) error {
-	for delay := minRedial; ctx.Err() == nil; delay = min(2*delay, maxRedial) {
-		began := time.Now()
-		err := attempt(ctx)
-		if err == nil || errors.Is(err, context.Canceled) {
-			break
+// stayConnected returns when ctx ends or Slack refuses for good.
+func (s *session) stayConnected(ctx context.Context) error {
+	backoff := link.Backoff{Least: 250 * time.Millisecond, Most: 30 * time.Second}
+	for {
+		var lasted time.Duration
+		sock, err := s.connect(ctx)
+		if err == nil {
+			began := time.Now()
+			err = s.listen(ctx, sock)
+			lasted = time.Since(began)
 		}
-		failure, neverReached := failed(activity, err), s.read.me == identity{}
-		switch {
-		case codeOf(err) != "" && failure.Failure == chat.Forbidden:
-			return fmt.Errorf("slack: %s: refused as %s: %s", activity, codeOf(err), fix)
-		case neverReached && (!passing(err) || errors.Is(err, errNotSlack)):
-			return fmt.Errorf("%w: check slack.api_url and any proxy", failure)
+		if ctx.Err() != nil {
+			return nil
 		}
-		if time.Since(began) > 2*maxRedial {
-			delay = minRedial
+		if _, mayPass := errors.AsType[*chat.Error](err); !mayPass {
+			return err
 		}
-		wait := max(delay, failure.RetryAfter)
-		s.state.Set(failure)
-		s.log.Warn("Slack is out of reach", "error", failure, "retry_in", wait)
-		select {
-		case <-ctx.Done():
-		case <-time.After(wait):
+		wait := max(backoff.Redial(lasted), link.RetryAfter(err))
+		if !errors.Is(err, errRefresh) || wait > linger {
+			s.state.Set(err)
+			s.log.Warn("Slack is out of reach", "error", err, "retry_in", wait)
+		}
+		if !link.Sleep(ctx, wait) {
+			return nil
 		}
 	}
-	return nil
+}
+
+// connect checks the bot token while it dials. Its error is a [*chat.Error] unless it is final.
+func (s *session) connect(ctx context.Context) (*socket, error) {
+	identified := make(chan error)
+	go func() { identified <- s.identify(ctx) }()
+	sock, dialErr := s.dial(ctx)
+	if err := <-identified; err != nil {
+		if sock != nil {
+			sock.close()
+		}
+		if codeOf(err) == "" && (!passing(err) || errors.Is(err, errNotSlack)) {
+			return nil, errors.New(failed(checkBotToken, err).Error() + ": check slack.api_url and any proxy")
+		}
+		return nil, setback(checkBotToken, err, botTokenFix)
+	}
+	if dialErr != nil {
+		return nil, setback("connect", dialErr, appTokenFix+", and check that Socket Mode is on")
+	}
+	return sock, nil
+}
+
+const checkBotToken = "check the bot token"
+
+// setback is final, and names the fix, if Slack refused the token.
+func setback(activity string, err error, fix string) error {
+	if code := codeOf(err); code != "" && classifyCode(code) == chat.Forbidden {
+		return fmt.Errorf("slack: %s: refused as %s: %s", activity, code, fix)
+	}
+	return failed(activity, err)
 }
 
 func (s *session) identify(ctx context.Context) error {
+	if s.read.directory != nil {
+		return nil
+	}
 	me, err := s.directory.self(ctx)
 	if err != nil {
 		return err
 	}
 	s.read = reader{me: me, directory: s.directory}
+	s.queue.Go(func(context.Context) { s.read.nameOf(ctx, me.user) }) // ahead of the first mention
 	for _, scope := range botScopes {
 		if s.web.lacks(scope) {
 			s.log.Warn("the Slack app lacks a scope: add it and reinstall the app", "scope", scope)
@@ -95,87 +123,80 @@ func (s *session) identify(ctx context.Context) error {
 	return nil
 }
 
-// listen takes in events until ctx ends or a dial fails. slack-go redials a
-// dropped socket by itself, but after a failure it would wait up to five
-// minutes, and go on for ever with a token of the wrong kind.
-func (s *session) listen(ctx, life context.Context) error {
-	open, hangUp := context.WithCancel(life)
+// listen takes in a socket's events, and returns when another is needed or ctx ends.
+func (s *session) listen(ctx context.Context, sock *socket) error {
 	ended := make(chan error, 1)
-	var running sync.WaitGroup
-	running.Go(func() { ended <- s.socket.RunContext(open) })
-	defer running.Wait()
-	defer hangUp()
-
+	end := func(cause error) {
+		select {
+		case ended <- cause:
+		default:
+		}
+	}
+	s.reading.Go(func() {
+		defer context.AfterFunc(s.open, sock.close)()
+		end(sock.read(func(frame []byte) {
+			if err := s.receive(sock, frame); err != nil {
+				end(err)
+			}
+		}))
+	})
 	for {
 		select {
 		case <-ctx.Done():
-			s.work.Wait() // while the socket can still carry acknowledgements
-			return nil
+			return ctx.Err()
 		case err := <-ended:
-			return err
-		case event := <-s.socket.Events:
-			if err := s.receive(life, event); err != nil {
-				return err
+			if errors.Is(err, errRefresh) {
+				time.AfterFunc(linger, sock.close)
+			} else {
+				sock.close()
+			}
+			return failed("stay connected", err)
+		case <-s.web.doubted:
+			// The socket belongs to the app token, and would go on taking events that cannot be answered.
+			if _, err := s.api.AuthTestContext(ctx); revoked(err) {
+				return setback(checkBotToken, err, botTokenFix)
 			}
 		}
 	}
 }
 
-// receive only queues work, since a slow reader would stall the socket.
-func (s *session) receive(ctx context.Context, event socketmode.Event) error {
-	request := event.Request
-	switch data := event.Data.(type) {
-	case *slack.ConnectingEvent:
-		if s.state.Err() == nil {
-			s.state.Set(errors.New("slack: the connection ended"))
-		}
-	case *slack.ConnectionErrorEvent:
-		if !errors.Is(data.ErrorObj, context.Canceled) {
-			return data.ErrorObj
-		}
-	case *socketmode.ErrorWriteFailed:
-		s.log.Warn("an acknowledgement was lost", "error", failed("write to the socket", data.Cause))
-	case *socketmode.ErrorBadMessage:
-		// slack-go gives up on a payload with an element that it does not know.
-		// Payloads are decoded here in any case, so the envelope is enough.
-		if err := json.Unmarshal(data.Message, &request); err != nil {
-			s.log.Warn("an envelope was unreadable", "error", err)
-		}
+// receive only queues work, since a slow reader would stall the socket. An
+// error says that Slack is about to close it.
+func (s *session) receive(from *socket, frame []byte) error {
+	e := &envelope{frame: frame, from: from, arrived: time.Now()}
+	if err := forgivingTypes(json.Unmarshal(frame, e)); err != nil {
+		s.log.Warn("an envelope was unreadable", "error", err)
 	}
-	if request == nil {
-		return nil
-	}
-	switch request.Type {
-	case socketmode.RequestTypeHello:
-		s.greet(ctx, request.NumConnections)
-	case socketmode.RequestTypeEventsAPI:
-		s.onEvent(ctx, s.open(ctx, request))
-	case socketmode.RequestTypeSlashCommands:
-		s.onCommand(ctx, s.open(ctx, request))
-	case socketmode.RequestTypeInteractive:
-		s.onInteraction(ctx, s.open(ctx, request))
+	switch e.Type {
+	case "hello":
+		s.greet(e.Connections)
+	case "disconnect":
+		if e.Reason == "warning" || e.Reason == "refresh_requested" {
+			return errRefresh
+		}
+		return fmt.Errorf("turned away as %s", e.Reason)
+	case "events_api":
+		s.onEvent(e)
+	case "slash_commands":
+		s.interact(e, s.command)
+	case "interactive":
+		s.interact(e, s.interaction)
 	default:
-		if request.EnvelopeID != "" {
-			s.open(ctx, request).ack()
-		}
+		e.ack()
 	}
 	return nil
 }
 
-func (s *session) greet(ctx context.Context, connections int) {
+func (s *session) greet(connections int) {
+	team := s.read.me.team
 	s.state.Set(nil)
-	s.log.Info("connected", "workspace", s.read.me.team)
-	if connections > 1 {
-		s.log.Warn("the Slack app has other connections, and each event goes to only one: they must share this database", "connections", connections)
-	}
-	s.work.Go("", func() { s.handle(ctx, chat.Connected{Platform: platformName, Workspace: s.read.me.team}) })
-}
-
-// handle passes an event on, and reports whether it was saved.
-func (s *session) handle(ctx context.Context, event chat.Event) (chat.Response, bool) {
-	response, err := s.handler.Handle(ctx, event)
-	if err != nil {
-		s.log.Error("an event was not saved", "event", fmt.Sprintf("%T", event), "error", err)
-	}
-	return response, err == nil
+	s.log.Info("connected", "workspace", team)
+	s.crowded.Do(func() { // later, one of them may be the socket that is being replaced
+		if connections > 1 {
+			s.log.Warn("the Slack app has other connections, and each event goes to only one: they must share this database", "connections", connections)
+		}
+	})
+	s.queue.Connected(team, func(context.Context) (chat.Event, error) {
+		return chat.Connected{Platform: platformName, Workspace: team}, nil
+	})
 }

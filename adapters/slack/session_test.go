@@ -65,6 +65,7 @@ func TestRunEndsWithTheFix(t *testing.T) {
 func TestRunOutlastsAnOutage(t *testing.T) {
 	r := newRig(t)
 	r.server.AnswerNext("auth.test", fakeslack.Answer{Status: http.StatusServiceUnavailable})
+	r.server.AnswerNext("apps.connections.open", refusal("internal_error")) // beside the first
 	r.server.AnswerNext("apps.connections.open", refusal("internal_error"))
 	r.server.AnswerNext("apps.connections.open", fakeslack.Answer{Status: http.StatusNotFound})
 	r.run()

@@ -46,6 +46,7 @@ type Platform struct {
 	web       *webClient
 	directory *directory
 	log       *slog.Logger
+	silence   time.Duration
 	state     link.State
 }
 
@@ -71,6 +72,7 @@ func New(opts Options) (*Platform, error) {
 	return &Platform{
 		api:       api,
 		web:       web,
+		silence:   silence,
 		directory: &directory{api: api},
 		log:       cmp.Or(opts.Log, slog.New(slog.DiscardHandler)).With("platform", platformName),
 	}, nil
@@ -98,6 +100,7 @@ func (*Platform) Traits() chat.Traits {
 		Name:        platformName,
 		DMThreads:   true,
 		Whispers:    true,
+		Retries:     true,
 		FormText:    maxInput,
 		StreamEvery: time.Second,
 

@@ -41,17 +41,17 @@ func splitWords(m chat.Message) []chat.Message {
 	}
 	for _, piece := range pieces(m.Text, maxBody) {
 		room = 0 // a part has one Text
-		reserve(renderedSize(piece)).Text = piece
+		reserve(markdown.Units(piece.mrkdwn)).Text = piece.source
 	}
 	for _, section := range m.Sections {
 		heading := markdown.Units(sectionHeading(section))
 		texts := pieces(section.Text, maxBody-heading)
 		if len(texts) == 0 {
-			texts = []string{""}
+			texts = []piece{{}}
 		}
 		for _, piece := range texts {
-			part := reserve(heading + renderedSize(piece))
-			part.Sections = append(part.Sections, chat.Section{Title: section.Title, Text: piece})
+			part := reserve(heading + markdown.Units(piece.mrkdwn))
+			part.Sections = append(part.Sections, chat.Section{Title: section.Title, Text: piece.source})
 		}
 	}
 	if len(parts) == 0 {
@@ -76,15 +76,27 @@ func shortened(m chat.Message) chat.Message {
 	return first
 }
 
+// piece is some Markdown, and what it is converted to.
+type piece struct{ source, mrkdwn string }
+
 // pieces cuts Markdown so that each piece fits a limit once it is converted.
-func pieces(src string, limit int) []string {
+func pieces(src string, limit int) []piece {
 	if strings.TrimSpace(src) == "" {
 		return nil
 	}
-	return markdown.Split(src, func(piece string) bool { return renderedSize(piece) <= limit })
+	var last piece // converting is dear, and most texts fit at the first try
+	convert := func(source string) piece {
+		if source != last.source {
+			last = piece{source, markdown.Slack(source)}
+		}
+		return last
+	}
+	var all []piece
+	for _, source := range markdown.Split(src, func(source string) bool { return markdown.Units(convert(source).mrkdwn) <= limit }) {
+		all = append(all, convert(source))
+	}
+	return all
 }
-
-func renderedSize(src string) int { return markdown.Units(markdown.Slack(src)) }
 
 func blank(m chat.Message) bool {
 	return m.Title+m.Text+m.Footer == "" && len(m.Sections)+len(m.Notify)+len(m.Buttons) == 0 && m.Menu == nil

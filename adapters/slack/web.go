@@ -11,10 +11,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/slack-go/slack"
+
+	"github.com/convene/convene/adapters/internal/link"
 )
 
 const (
@@ -23,17 +26,20 @@ const (
 )
 
 // webClient carries every HTTP request. It adds what slack-go leaves out: a
-// timeout, a strict reading of replies, and a note of the token's scopes.
+// timeout, a strict reading of replies, and notes of what they say about the token.
 type webClient struct {
-	http   *http.Client
-	base   string
-	token  string
-	scopes atomic.Pointer[[]string] // nil until Slack has listed them
+	http    *http.Client
+	base    string
+	token   string
+	scopes  atomic.Pointer[[]string] // nil until Slack has listed them
+	doubted chan struct{}            // gets a signal when a call finds the token revoked
+	limited sync.Map                 // the time until which Slack has asked for no more calls, by method
 }
 
 func newWebClient(base, token string) *webClient {
-	return &webClient{base: base, token: token, http: &http.Client{
-		Timeout: requestTimeout,
+	return &webClient{base: base, token: token, doubted: make(chan struct{}, 1), http: &http.Client{
+		Transport: link.NewTransport(),
+		Timeout:   requestTimeout,
 		// Most calls hold the token in their body, which a redirect would pass on.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -41,6 +47,10 @@ func newWebClient(base, token string) *webClient {
 
 // Do sends a request. A Web API reply comes back only if it says "ok".
 func (c *webClient) Do(req *http.Request) (*http.Response, error) {
+	method, isAPI := strings.CutPrefix(req.URL.String(), c.base)
+	if until, ok := c.limited.Load(method); ok && time.Now().Before(until.(time.Time)) {
+		return nil, &slack.RateLimitedError{RetryAfter: time.Until(until.(time.Time))}
+	}
 	resp, err := c.http.Do(req)
 	if err != nil {
 		return nil, err
@@ -51,10 +61,13 @@ func (c *webClient) Do(req *http.Request) (*http.Response, error) {
 	}
 	resp.Body = io.NopCloser(bytes.NewReader(body))
 
-	method, isAPI := strings.CutPrefix(req.URL.String(), c.base)
 	switch {
 	case resp.StatusCode == http.StatusTooManyRequests:
-		return nil, &slack.RateLimitedError{RetryAfter: retryAfter(resp.Header)}
+		wait := retryAfter(resp.Header)
+		if isAPI && method != "chat.postMessage" { // its limit is for one channel
+			c.limited.Store(method, time.Now().Add(wait))
+		}
+		return nil, &slack.RateLimitedError{RetryAfter: wait}
 	case resp.StatusCode != http.StatusOK:
 		return nil, slack.StatusCodeError{Code: resp.StatusCode, Status: resp.Status}
 	case !isAPI:
@@ -65,6 +78,12 @@ func (c *webClient) Do(req *http.Request) (*http.Response, error) {
 		c.scopes.Store(new(strings.Split(strings.ReplaceAll(listed, " ", ""), ",")))
 	}
 	if err := verdict(body); err != nil {
+		if revoked(err) {
+			select {
+			case c.doubted <- struct{}{}:
+			default:
+			}
+		}
 		return nil, err
 	}
 	return resp, nil
@@ -73,6 +92,9 @@ func (c *webClient) Do(req *http.Request) (*http.Response, error) {
 var errNotSlack = errors.New("the reply is not one of the Slack API's")
 
 func verdict(body []byte) error {
+	if bytes.HasPrefix(body, []byte(`{"ok":true,`)) { // as Slack writes it; the caller decodes the rest
+		return nil
+	}
 	var reply slack.SlackResponse
 	if err := json.Unmarshal(body, &reply); err != nil || (!reply.Ok && reply.Err() == nil) {
 		return errNotSlack

@@ -68,6 +68,7 @@ type Traits struct {
 	DMThreads   bool          // direct conversations have threads
 	Whispers    bool          // a Post can be Private
 	Forgetful   bool          // messages do not outlive the process, and an Edit shows one again
+	Retries     bool          // a message or Connected that was not saved is passed again
 	FormText    int           // the most that a form field holds, in UTF-16 units; 0 for no limit
 	StreamEvery time.Duration // the pace of one preview's updates
 
@@ -136,7 +137,8 @@ type Draft struct {
 // that its name autocompletes.
 type GroupMaker interface {
 	// MakeGroup creates a mentionable group that has no members and no
-	// permissions. It fails as [Forbidden] if Convene may not.
+	// permissions, or returns the one that it made before under that name. It
+	// fails as [Forbidden] if Convene may not.
 	MakeGroup(ctx context.Context, workspace, name string) (GroupID, error)
 }
 

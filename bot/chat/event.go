@@ -6,11 +6,14 @@ import (
 )
 
 // Handler receives a platform's events. An adapter passes the messages, edits
-// and deletions of one room in order, and lets no command or click wait behind
-// them. The same event may be passed more than once.
+// and deletions of one thread in order, and lets no command or click wait behind
+// them. A message at the top of a channel counts as part of the thread that it
+// would head, and a direct conversation as one thread. The same event may be
+// passed more than once.
 //
-// An error means that the event was not saved: the adapter asks the platform
-// to send it again where it can, and still shows the Response.
+// An error means that the event was not saved, and the Response is still shown.
+// With Traits.Retries, a message or [Connected] is passed again until it is
+// saved, and only the Response to its first failure is shown.
 type Handler interface {
 	Handle(context.Context, Event) (Response, error)
 }
@@ -149,6 +152,7 @@ type Connected struct {
 type Group struct {
 	ID   GroupID
 	Name string
+	Own  bool // MakeGroup made it, perhaps in another process
 }
 
 func (Said) event()      {}

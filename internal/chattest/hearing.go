@@ -121,19 +121,22 @@ func ownPostsAreNotEvents(s *scene) {
 	card.Message.Text = "after"
 	s.must("Edit", func() error { return s.platform.Edit(s.Context(), card, id) })
 
-	// A room's events come in order, so any echo is ahead of this one.
 	last := s.say(Alice, channel, "as a person")
+	s.stop() // any echo is ahead of that one, and has been handled once Run returns
+	s.awaitStop()
 	equal(s, "messages", Events[chat.Said](s.events), []chat.Said{last})
 	equal(s, "edits", Events[chat.Edited](s.events), nil)
 }
 
 func order(s *scene) {
+	thread, _ := s.thread()
 	release := stall[chat.Said](s, chat.Response{})
-	var want, got []chat.MessageID
+	var got []chat.MessageID
+	want := []chat.MessageID{thread.Thread}
 	for i := range 12 {
 		// Each new speaker costs a look-up, which a later message must not overtake.
 		who := []Actor{Alice, Alice, Bob, Alice, Ada, Bob}[i%6]
-		want = append(want, s.stage.Say(who, s.stage.Channel(), strconv.Itoa(i)))
+		want = append(want, s.stage.Say(who, thread, strconv.Itoa(i)))
 	}
 	release()
 	await(s, func(e chat.Said) bool { return e.ID == want[len(want)-1] })

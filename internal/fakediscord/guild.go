@@ -106,6 +106,7 @@ type role struct {
 	ID          string     `json:"id"`
 	Name        string     `json:"name"`
 	Permissions Permission `json:"permissions,string"`
+	Color       int        `json:"color"`
 	Mentionable bool       `json:"mentionable"`
 	Tags        object     `json:"tags,omitempty"`
 }
