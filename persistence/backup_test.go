@@ -65,10 +65,11 @@ func TestABackupMovesEverythingBetweenDatabases(t *testing.T) {
 	r.furnish(episode{id: "b", ended: noon})
 	r.remember(general, "Pumps are quiet. 客户 \x00")
 	r.postOnWeb(design, "", "", "Hello")
+	due := noon.Truncate(time.Millisecond) // which is all that River keeps on SQLite
 	var gone persistence.ItemID
 	r.commit(func(tx *persistence.Tx) (err error) {
 		gone, err = tx.Enqueue(run.Thread, "", []byte("{}"))
-		return errors.Join(err, tx.Sent(persistence.Item{ID: gone}), tx.RemindAt(noon, "a", 7), tx.RemindAt(noon.AddDate(100, 0, 0), "a", 8))
+		return errors.Join(err, tx.Sent(persistence.Item{ID: gone}), tx.RemindAt(due, "a", 7), tx.RemindAt(due.AddDate(100, 0, 0), "a", 8))
 	})
 	check(t, r.Exec("CREATE TABLE somebody_elses (at TIMESTAMP)"))
 	first := backup(t, r.address)
@@ -125,10 +126,14 @@ func (m *meddler) Write(data []byte) (int, error) {
 func TestABackupIsOfOneMomentAndKeepsNoWriterWaiting(t *testing.T) {
 	r := fresh(t)
 	r.furnish(episode{id: "a"})
-	want := contents(backup(t, r.address))
+	// PostgreSQL's sequences are outside of any snapshot, and it does no harm for them to be ahead.
+	rows := func(saved []byte) []string {
+		return slices.DeleteFunc(contents(saved), func(line string) bool { return !strings.HasPrefix(line, `{"row"`) })
+	}
+	want := rows(backup(t, r.address))
 	saved := &meddler{meddle: sync.OnceFunc(func() { r.furnish(episode{id: "b"}) })}
 	check(t, failure(persistence.Backup(t.Context(), r.address, saved)))
-	equal(t, contents(saved.Bytes()), want)
+	equal(t, rows(saved.Bytes()), want)
 	check(t, failure(r.read().Run("b")))
 }
 

@@ -60,7 +60,7 @@ func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 	defer web.Close()
 	log.Info("serving", "web", address.String(), "model", options.Model.Name)
 	if len(chats) == 0 {
-		log.Warn("no platform is on: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or DISCORD_TOKEN, or use the console")
+		log.Info("no platform is on: set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or DISCORD_TOKEN, or use the console")
 	}
 	// A log in JSON is collected somewhere, and the link is as good as a token.
 	if len(chats) == 0 && a.config.Log.Format != "json" {
