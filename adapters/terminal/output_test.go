@@ -44,6 +44,20 @@ func TestAnEditPrintsOnlyWhatChanged(t *testing.T) {
 	s.printed(strings.Split(tasks.String(), "task 12")[0] + "… changed lines not shown: 38")
 }
 
+func TestAWaitingPanelDoesNotPushItsGateAway(t *testing.T) {
+	s := sit(t, "", terminal.Options{})
+	id := s.post(panel("[ ] write", "running"))
+	gate, waiting := card("Phase 3", "Approve"), panel("[x] write", "waiting")
+	gate.Tone, waiting.Tone = chat.Attention, chat.Attention
+	s.post(gate)
+	s.screen.Reset()
+
+	s.edit(id, waiting)
+	s.printed("")
+	s.edit(id, panel("[x] write", "running"))
+	s.printed("↻ Launch\nTasks\n☑ write")
+}
+
 func TestAnEditAfterARestartPrintsTheWholeCard(t *testing.T) {
 	gate := card("Phase 1", "Approve", "Reject")
 	gate.Text = "The scope"

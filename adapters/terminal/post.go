@@ -28,6 +28,9 @@ func (p *Platform) post(post chat.Post, id chat.MessageID, previewed []string) (
 		p.choices.withdraw(id)
 		return chat.Receipt{}, err
 	}
+	if post.Message.Tone == chat.Attention && len(post.Message.Buttons) > 0 {
+		p.asking = id
+	}
 	if post.Message.Title != "" {
 		p.cards[id] = c
 	}
@@ -55,6 +58,9 @@ func (p *Platform) Edit(_ context.Context, post chat.Post, id chat.MessageID) er
 	c := p.paint.card(post.Message, p.choices.offer(id, post.Message, false))
 	lines := append([]string{"", c.heading}, c.body(nil)...)
 	if old, ok := p.cards[id]; ok {
+		if post.Message.Tone == chat.Attention && p.asking != "" && p.asking == p.last && p.asking != id {
+			return nil // a question stays beside the prompt; the next edit prints what this one would have
+		}
 		lines = c.changesSince(old, p.words)
 		if c.heading != old.heading || len(lines) > 0 && p.last != id {
 			lines = slices.Insert(lines, 0, "", p.paint.label(dim, "↻ "+post.Message.Title))

@@ -51,6 +51,7 @@ type Platform struct {
 	mu      sync.Mutex
 	out     io.Writer      // the line editor, while there is one
 	last    chat.MessageID // whose lines are lowest on the screen, if anyone's
+	asking  chat.MessageID // the latest card that waits for a decision
 	choices choices
 	pending []chat.Attachment // for the next message
 	cards   map[chat.MessageID]card

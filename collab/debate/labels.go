@@ -23,23 +23,36 @@ var clockTime = regexp.MustCompile(`\d ?[AP]M$`)
 func (d *Debate) Mask(text string) string {
 	question := d.Topic + "\n" + strings.Join(d.Options, "\n")
 	for _, speaker := range d.Speakers {
-		mention := regexp.MustCompile(`(?i)\B[@＠]` + regexp.QuoteMeta(speaker.Name))
-		for _, at := range slices.Backward(mention.FindAllStringIndex(text, -1)) {
-			if standsAlone(text, at[0], at[1]) {
-				text = text[:at[0]] + speaker.Label + text[at[1]:]
-			}
+		if strings.ContainsAny(text, "@＠") {
+			mentions := regexp.MustCompile(`(?i)\B[@＠]`+regexp.QuoteMeta(speaker.Name)).FindAllStringIndex(text, -1)
+			text = replaceSpans(text, slices.DeleteFunc(mentions, func(at []int) bool { return !standsAlone(text, at[0], at[1]) }), speaker.Label)
 		}
 		if len(wordIndexes(question, speaker.Name)) > 0 {
 			continue
 		}
-		for _, at := range slices.Backward(wordIndexes(text, speaker.Name)) {
+		var names [][]int
+		for _, at := range wordIndexes(text, speaker.Name) {
 			// An agent may be named "B", and one is often named "PM".
 			if end := at + len(speaker.Name); !strings.HasSuffix(text[:at], labelPrefix) && !clockTime.MatchString(text[max(0, at-2):end]) {
-				text = text[:at] + speaker.Label + text[end:]
+				names = append(names, []int{at, end})
 			}
 		}
+		text = replaceSpans(text, names, speaker.Label)
 	}
 	return text
+}
+
+// replaceSpans puts a label in place of each span, given in order as a start and an end.
+func replaceSpans(text string, spans [][]int, label string) string {
+	var replaced strings.Builder
+	done := 0
+	for _, span := range spans {
+		if span[0] >= done {
+			replaced.WriteString(text[done:span[0]] + label)
+			done = span[1]
+		}
+	}
+	return replaced.String() + text[done:]
 }
 
 // Models run labels together, as in "Speakers A and B", and those that write

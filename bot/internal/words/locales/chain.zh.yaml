@@ -105,7 +105,7 @@ chain:
     none: "本频道还没有运行过协作链。试试 `/chain run Writer -> Editor: 内容`。"
 trouble:
   debate_stopped: 辩论在得出结论之前被停止了。
-  debate_no_votes: 所有发言人都未能作答或弃权了。
+  debate_no_votes: 所有发言者都未能作答或弃权了。
   debate_no_question: 没有可供辩论的问题。
 refusal:
   chain_no_step: "缺少步骤：每个箭头两边都要有智能体或 `[暂停]`。例如：`Writer -> [暂停] -> Editor: 内容`"
