@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/goccy/go-yaml/ast"
 
@@ -20,6 +21,7 @@ type decoder struct {
 	document document
 	places   *Places
 	expand   func(path, value string) (string, error)
+	decoded  int
 }
 
 func (d *decoder) decode(path string, node ast.Node, target reflect.Value) error {
@@ -27,8 +29,9 @@ func (d *decoder) decode(path string, node ast.Node, target reflect.Value) error
 	if err != nil {
 		return d.places.Errorf(path, "%w", err)
 	}
-	if node == nil {
-		return nil
+	text, _ := scalarText(node)
+	if err := d.spend(path, len(text)); err != nil || node == nil {
+		return err
 	}
 	if _, isText := target.Addr().Interface().(encoding.TextUnmarshaler); !isText {
 		switch target.Kind() {
@@ -144,7 +147,12 @@ func (d *decoder) entries(path string, node ast.Node) ([]entry, error) {
 		return nil, d.places.Errorf(path, `expected "key: value" pairs, with a space after each colon`)
 	}
 	var own, merged []entry
+	lines := map[string]int{}
 	for _, pair := range mapping.Values {
+		key, _ := scalarText(pair.Key)
+		if err := d.spend(path, len(key)); err != nil {
+			return nil, err
+		}
 		if pair.Key.IsMergeKey() {
 			more, err := d.merge(path, pair.Value)
 			if err != nil {
@@ -153,24 +161,26 @@ func (d *decoder) entries(path string, node ast.Node) ([]entry, error) {
 			merged = append(merged, more...)
 			continue
 		}
-		key, _ := scalarText(pair.Key)
-		if first := indexOf(own, key); first >= 0 {
-			return nil, errorAt(d.places.file, lineOf(pair.Key), "%s is already set on line %d; keep one of the two", describe(key), own[first].line)
+		if first, taken := lines[key]; taken {
+			return nil, errorAt(d.places.file, lineOf(pair.Key), "%s is already set on line %d; keep one of the two", describe(key), first)
 		}
-		own = append(own, entry{key, lineOf(pair.Key), pair.Value})
+		own, lines[key] = append(own, entry{key, lineOf(pair.Key), pair.Value}), lineOf(pair.Key)
 	}
 	for _, e := range merged {
-		if indexOf(own, e.key) < 0 {
-			own = append(own, e)
+		if _, taken := lines[e.key]; !taken {
+			own, lines[e.key] = append(own, e), e.line
 		}
 	}
-	return own, nil
+	return own, d.spend(path, valueCost*len(merged))
 }
 
 func (d *decoder) merge(path string, node ast.Node) ([]entry, error) {
 	node, err := d.document.resolve(node)
 	if err != nil {
 		return nil, d.places.Errorf(path, "%w", err)
+	}
+	if err := d.spend(path, 0); err != nil {
+		return nil, err
 	}
 	list, ok := node.(*ast.SequenceNode)
 	if !ok {
@@ -184,11 +194,7 @@ func (d *decoder) merge(path string, node ast.Node) ([]entry, error) {
 		}
 		all = append(all, entries...)
 	}
-	return all, nil
-}
-
-func indexOf(entries []entry, key string) int {
-	return slices.IndexFunc(entries, func(e entry) bool { return e.key == key })
+	return all, d.spend(path, valueCost*len(all))
 }
 
 func (d *decoder) unknownKey(path string, e entry, known []string) error {
@@ -206,12 +212,12 @@ func (d *decoder) unknownKey(path string, e entry, known []string) error {
 	return errorAt(d.places.file, e.line, "unknown %s%s; %s", describe(e.key), path, fix)
 }
 
-var plainKey = regexp.MustCompile(`^[\pL_. -]{1,24}\d?$`)
+var plainKey = regexp.MustCompile(`^[\pL_. -]+\d?$`)
 
 // describe quotes a key only if it looks like one: a missing space or comma
 // can turn a secret into a key.
 func describe(key string) string {
-	if plainKey.MatchString(key) {
+	if utf8.RuneCountInString(key) <= 25 && plainKey.MatchString(key) {
 		return fmt.Sprintf("key %q", key)
 	}
 	return "key"

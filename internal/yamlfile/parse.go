@@ -8,13 +8,14 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 )
 
 // document is a parsed file.
 type document struct {
 	root    ast.Node // nil if the file is empty
-	anchors []*ast.AnchorNode
+	aliases map[*ast.AliasNode]ast.Node
 }
 
 // idleTabs matches lines that YAML allows but the parser refuses: tabs before
@@ -23,12 +24,19 @@ var idleTabs = regexp.MustCompile(`(?m)^( *\t[ \t]*|\t[ \t]*#.*)$`)
 
 func parse(name, text string) (document, error) {
 	text = idleTabs.ReplaceAllString(text, "")
+	if err := checkTabs(name, text); err != nil {
+		return document{}, err
+	}
+	tokens := lexer.Tokenize(text)
+	if err := checkShape(name, tokens); err != nil {
+		return document{}, err
+	}
 	// Duplicates are left to the decoder, which can say where both are.
-	file, err := parser.ParseBytes([]byte(text), 0, parser.AllowDuplicateMapKey())
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		return document{}, explainSyntax(name, text, err)
 	}
-	var doc document
+	doc := document{aliases: map[*ast.AliasNode]ast.Node{}}
 	for _, part := range file.Docs {
 		if part.Body == nil || part.Body.Type() == ast.DirectiveType {
 			continue
@@ -37,9 +45,7 @@ func parse(name, text string) (document, error) {
 			return document{}, errorAt(name, lineOf(part.Body), "a second document starts here; remove the --- above it")
 		}
 		doc.root = part.Body
-		for _, anchor := range ast.Filter(ast.AnchorType, doc.root) {
-			doc.anchors = append(doc.anchors, anchor.(*ast.AnchorNode))
-		}
+		ast.Walk(linker{doc.aliases, map[string]ast.Node{}}, doc.root)
 	}
 	return doc, nil
 }
@@ -57,26 +63,34 @@ func (doc document) resolve(node ast.Node) (ast.Node, error) {
 		}
 		return doc.resolve(node.Value)
 	case *ast.AliasNode:
-		anchor := doc.anchorOf(node)
-		if anchor == nil {
+		value, anchored := doc.aliases[node]
+		if !anchored {
 			return nil, errors.New("YAML reads a leading * as an alias, but no such anchor comes before it; put the value in quotes")
 		}
-		return doc.resolve(anchor.Value)
+		return doc.resolve(value)
 	}
 	return node, nil
 }
 
-// anchorOf finds the last anchor of alias's name that ends before it, so an
-// alias can never lead back to itself.
-func (doc document) anchorOf(alias *ast.AliasNode) (found *ast.AnchorNode) {
-	for _, anchor := range doc.anchors {
-		if anchor.Name.GetToken().Value == alias.Value.GetToken().Value &&
-			anchor.Start.Position.Offset < alias.Start.Position.Offset &&
-			ast.Parent(anchor, alias) == nil {
-			found = anchor
+// linker leads each alias to the last anchor of its name that ends before it,
+// so an alias can never lead back to itself.
+type linker struct {
+	aliases map[*ast.AliasNode]ast.Node
+	anchors map[string]ast.Node
+}
+
+func (l linker) Visit(node ast.Node) ast.Visitor {
+	switch node := node.(type) {
+	case *ast.AnchorNode:
+		ast.Walk(l, node.Value)
+		l.anchors[node.Name.GetToken().Value] = node.Value
+		return nil
+	case *ast.AliasNode:
+		if value, ok := l.anchors[node.Value.GetToken().Value]; ok {
+			l.aliases[node] = value
 		}
 	}
-	return found
+	return l
 }
 
 func lineOf(node ast.Node) int { return node.GetToken().Position.Line }

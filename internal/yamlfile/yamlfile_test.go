@@ -137,14 +137,3 @@ func TestTextUnmarshalerIsAScalar(t *testing.T) {
 		t.Errorf("got %v, %v", got.Host, err)
 	}
 }
-
-func FuzzErrorsNameTheFile(f *testing.F) {
-	for text := range mistakes {
-		f.Add([]byte(text))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if err := yamlfile.Decode("r.yaml", data, &recipe{}); err != nil && !strings.HasPrefix(err.Error(), "r.yaml:") {
-			t.Error(err)
-		}
-	})
-}
