@@ -7,6 +7,7 @@
 package markdown
 
 import (
+	"bytes"
 	"unicode"
 	"unicode/utf8"
 
@@ -33,12 +34,15 @@ var grammar = goldmark.New(
 		),
 		parser.WithInlineParsers(
 			util.Prioritized(parser.NewCodeSpanParser(), 100),
-			util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized(sparing{parser.NewLinkParser()}, 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
-			util.Prioritized(cjkEmphasis{parser.NewEmphasisParser()}, 500),
+			util.Prioritized(sparing{cjkEmphasis{parser.NewEmphasisParser()}}, 500),
+			util.Prioritized(sparing{extension.NewStrikethroughParser()}, 500),
 		),
+		parser.WithParagraphTransformers(util.Prioritized(dense{extension.NewTableParagraphTransformer()}, 200)),
+		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 	)),
-	goldmark.WithExtensions(extension.GFM),
+	goldmark.WithExtensions(extension.Linkify, extension.TaskList),
 ).Parser()
 
 func parse(src []byte) ast.Node { return grammar.Parse(text.NewReader(src)) }
@@ -57,6 +61,53 @@ func (p shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 		return nil, parser.NoChildren
 	}
 	return p.BlockParser.Open(parent, reader, pc)
+}
+
+// sparing leaves a block's marks as text once it has had very many. Each may
+// be compared with all the others, so their cost grows with the square.
+type sparing struct{ parser.InlineParser }
+
+// marks counts those of the block that is being read.
+type marks struct {
+	block ast.Node
+	count int
+}
+
+var marksKey = parser.NewContextKey()
+
+func (p sparing) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	const most = 1000
+	seen := pc.ComputeIfAbsent(marksKey, func() any { return new(marks) }).(*marks)
+	if seen.block != parent {
+		*seen = marks{block: parent}
+	}
+	if seen.count++; seen.count > most {
+		return nil
+	}
+	return p.InlineParser.Parse(parent, block, pc)
+}
+
+func (p sparing) CloseBlock(parent ast.Node, block text.Reader, pc parser.Context) {
+	if closer, ok := p.InlineParser.(parser.CloseBlocker); ok {
+		closer.CloseBlock(parent, block, pc)
+	}
+}
+
+// dense leaves a table as text if it has far more cells than bytes. Short rows
+// are filled out to the header, so a few kilobytes could make millions.
+type dense struct{ parser.ParagraphTransformer }
+
+func (p dense) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	const spare = 1000
+	lines, size, widest := paragraph.Lines(), 0, 0
+	for i := range lines.Len() {
+		segment := lines.At(i)
+		line := segment.Value(reader.Source())
+		size, widest = size+len(line), max(widest, bytes.Count(line, []byte("|")))
+	}
+	if widest*lines.Len() <= size+spare {
+		p.ParagraphTransformer.Transform(paragraph, reader, pc)
+	}
 }
 
 // cjkEmphasis lets "**结论：**可行" be bold. CommonMark wants a space on the far

@@ -75,21 +75,25 @@ func TestPiecesFitAndLoseNothing(t *testing.T) {
 		convert := rapid.SampledFrom([]func(string) string{markdown.Slack, markdown.Discord, strings.Clone}).Draw(t, "convert")
 		fits := func(piece string) bool { return markdown.Units(convert(piece)) <= limit }
 
-		missing := []rune(strings.Join(strings.Fields(src), ""))
-		for _, piece := range markdown.Split(src, fits) {
-			if !fits(piece) || !utf8.ValidString(piece) {
-				t.Fatalf("bad piece %q", piece)
-			}
-			for _, r := range piece {
-				if len(missing) > 0 && missing[0] == r {
-					missing = missing[1:]
-				}
-			}
-		}
-		if len(missing) > 0 {
-			t.Fatalf("lost %q", string(missing))
-		}
+		checkPieces(t, src, fits)
 	})
+}
+
+func checkPieces(t rapid.TB, src string, fits func(string) bool) {
+	missing := []rune(strings.Join(strings.Fields(src), ""))
+	for _, piece := range markdown.Split(src, fits) {
+		if !fits(piece) || !utf8.ValidString(piece) {
+			t.Fatalf("bad piece %q", piece)
+		}
+		for _, r := range piece {
+			if len(missing) > 0 && missing[0] == r {
+				missing = missing[1:]
+			}
+		}
+	}
+	if len(missing) > 0 {
+		t.Fatalf("lost %q", string(missing))
+	}
 }
 
 func TestSplitCodeIsUnchanged(t *testing.T) {

@@ -73,9 +73,19 @@ func (r renderer) records(n *gfm.Table, headings []string) []line {
 			} else {
 				lines = append(lines, hang(r.layout().bullet, linesOf(r.inline(r.field(headings[i], cell, 0))))...)
 			}
+			headings[i] = shortened(headings[i])
 		}
 	}
 	return lines
+}
+
+// shortened is a heading as it is repeated, once it has been shown whole.
+func shortened(heading string) string {
+	const longest = 80
+	if runes := []rune(heading); len(runes) > longest {
+		return string(runes[:longest-1]) + "…"
+	}
+	return heading
 }
 
 func (r renderer) field(heading string, cell ast.Node, applied style) []span {
