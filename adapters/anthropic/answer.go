@@ -136,7 +136,7 @@ func (a *answer) finish() error {
 	for _, b := range a.blocks {
 		switch b.Text = b.arrived.String(); b.Type {
 		case toolUseBlock:
-			b.Text = cmp.Or(b.Text, b.wholeInput)
+			b.Name, b.Text = modelcall.Name(b.Name), cmp.Or(b.Text, b.wholeInput)
 			a.call.Use(b.ID, b.Name, b.Text)
 		case thinkingBlock, redactedBlock:
 			thought = true

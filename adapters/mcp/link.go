@@ -170,11 +170,12 @@ func (s *Server) list(l link) (*link, error) {
 	ctx, cancel := context.WithTimeout(s.life, min(connectTimeout, s.options.Timeout))
 	defer cancel()
 	l.tools = nil
+	listed := 0
 	for tool, err := range l.session.Tools(ctx, nil) {
 		if err != nil {
 			return nil, err
 		}
-		if len(l.tools) == maxTools {
+		if listed++; listed > maxTools {
 			return nil, fmt.Errorf("it lists more than %d tools", maxTools)
 		}
 		offered := s.offer(tool)

@@ -55,7 +55,7 @@ func (l *lineLog) Write(p []byte) (int, error) {
 			continue
 		}
 		if text := strings.TrimSpace(string(l.line)); text != "" && len(l.line) <= maxLogLine {
-			l.log.Info("the MCP server wrote", "line", l.redact(text))
+			l.log.Debug("the MCP server wrote", "line", l.redact(text))
 		}
 		l.line = l.line[:0]
 	}

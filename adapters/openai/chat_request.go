@@ -96,6 +96,14 @@ func chatMessages(request agent.Request) []chatMessage {
 			messages = append(messages, chatMessage{Role: agent.User, Content: message.Text})
 		}
 	}
+	// DeepSeek, which sends this field, wants it on every answer in a conversation with tools.
+	if slices.ContainsFunc(messages, func(m chatMessage) bool { return m.ReasoningContent != nil }) {
+		for i, m := range messages {
+			if m.Role == agent.Assistant && m.ReasoningContent == nil {
+				messages[i].ReasoningContent = new("")
+			}
+		}
+	}
 	return messages
 }
 

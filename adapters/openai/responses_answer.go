@@ -115,10 +115,22 @@ func (a *responsesAnswer) takeItems() error {
 				a.write(int64(position), part.Text)
 			}
 		}
-		replay = append(replay, json.RawMessage(item.RawJSON()))
+		replay = append(replay, replayOf(item))
 	}
 	if len(replay) == 0 {
 		return nil
 	}
 	return modelcall.Keep(a.call, replay)
+}
+
+// replayOf is an item as it came, unless it calls a tool by a name that would be refused.
+func replayOf(item responses.ResponseOutputItemUnion) json.RawMessage {
+	raw, name := json.RawMessage(item.RawJSON()), modelcall.Name(item.Name)
+	var fields map[string]json.RawMessage
+	if name == item.Name || json.Unmarshal(raw, &fields) != nil {
+		return raw
+	}
+	fields["name"] = json.RawMessage(`"` + name + `"`)
+	mended, _ := json.Marshal(fields) // they were just decoded
+	return mended
 }

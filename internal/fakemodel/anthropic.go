@@ -1,6 +1,7 @@
 package fakemodel
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -70,6 +71,8 @@ func (anthropicDialect) parse(header http.Header, body []byte) (Request, error) 
 		return request, errors.New("the anthropic-version header is required")
 	case !wire.Stream:
 		return request, errNotStreaming
+	case bytes.Count(body, []byte(`"cache_control":{`)) > 4:
+		return request, errors.New("at most 4 blocks may have cache_control")
 	case wire.MaxTokens < 1:
 		return request, errors.New("max_tokens is required")
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/convene/convene/bot/agent"
 )
@@ -41,7 +42,7 @@ type chatMessage struct {
 		ExtraContent json.RawMessage `json:"extra_content"`
 	} `json:"tool_calls"`
 	Reasoning        string
-	ReasoningContent string            `json:"reasoning_content"`
+	ReasoningContent *string           `json:"reasoning_content"`
 	ReasoningDetails []json.RawMessage `json:"reasoning_details"`
 	ExtraContent     json.RawMessage   `json:"extra_content"`
 }
@@ -66,7 +67,11 @@ func (chatDialect) parse(_ http.Header, body []byte) (Request, error) {
 		}
 		request.Tools = append(request.Tools, tool.Function)
 	}
+	thinks := slices.ContainsFunc(wire.Messages, func(m chatMessage) bool { return m.ReasoningContent != nil })
 	for i, m := range wire.Messages {
+		if thinks && m.Role == "assistant" && m.ReasoningContent == nil {
+			return request, fmt.Errorf("message %d lacks reasoning_content", i)
+		}
 		if m.Role != "user" && len(m.Content.pictures) > 0 {
 			return request, fmt.Errorf("a %s message has a picture", m.Role)
 		}
@@ -89,7 +94,10 @@ func (m chatMessage) neutral() (Message, error) {
 	if m.Role == "tool" {
 		return Message{Role: agent.User, Results: []agent.ToolResult{{CallID: m.ToolCallID, Text: m.Content.text}}}, nil
 	}
-	message := Message{Role: agent.Role(m.Role), Text: m.Content.text, Pictures: m.Content.pictures, Thinking: m.ReasoningContent}
+	message := Message{Role: agent.Role(m.Role), Text: m.Content.text, Pictures: m.Content.pictures}
+	if m.ReasoningContent != nil {
+		message.Thinking = *m.ReasoningContent
+	}
 	for _, call := range m.ToolCalls {
 		if call.Type != "function" || !isObject([]byte(call.Function.Arguments)) {
 			return message, fmt.Errorf("call %s must be a function with an object for arguments", call.ID)

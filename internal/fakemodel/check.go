@@ -86,8 +86,8 @@ func checkMessages(messages []Message) error {
 			return fmt.Errorf("the calls %q have no result", open)
 		}
 		for _, call := range message.Calls {
-			if message.Role != agent.Assistant || call.ID == "" || call.Name == "" || slices.Contains(open, call.ID) {
-				return fmt.Errorf("a call in message %d must be the assistant's, with a name and an id of its own", i)
+			if message.Role != agent.Assistant || call.ID == "" || !identifier.MatchString(call.Name) || slices.Contains(open, call.ID) {
+				return fmt.Errorf("a call in message %d must be the assistant's, with a plain name and an id of its own", i)
 			}
 			open = append(open, call.ID)
 		}

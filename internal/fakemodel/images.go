@@ -80,7 +80,7 @@ func (s *Server) nextDrawing(request ImageRequest) (drawing Drawing) {
 
 func (s *Server) serveDrawing(w http.ResponseWriter, r *http.Request) {
 	if r.Header.Get("Authorization") != "" {
-		s.t.Error("fakemodel: the key was sent to a picture's address, which can be anyone's")
+		s.t.Errorf("fakemodel: the key was sent to a picture's address, which can be anyone's")
 	}
 	_, _ = w.Write(PNG()) // the client may have given up
 }

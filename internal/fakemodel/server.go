@@ -10,7 +10,8 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
-	"testing"
+
+	"github.com/convene/convene/internal/chattest"
 )
 
 // Server is a running fake.
@@ -18,7 +19,7 @@ type Server struct {
 	// URL is the base URL for all three protocols. It ends in /v1.
 	URL string
 
-	t       testing.TB
+	t       chattest.Reporter
 	script  Script
 	closing chan struct{}
 
@@ -59,7 +60,7 @@ type object = map[string]any
 type event struct{ name, data string }
 
 // Start serves script until the test ends.
-func Start(t testing.TB, script Script) *Server {
+func Start(t chattest.Reporter, script Script) *Server {
 	s := &Server{t: t, script: script, closing: make(chan struct{}), counts: map[string]int{}, thoughts: map[thoughtKey]string{}}
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/chat/completions", s.handler(chatDialect{}))

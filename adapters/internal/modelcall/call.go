@@ -6,6 +6,7 @@ package modelcall
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -89,6 +90,7 @@ func (c *Call) hangUp(finished bool) {
 
 // Write adds to the answer's text, and previews it.
 func (c *Call) Write(text string) {
+	text = strings.ToValidUTF8(text, "\uFFFD")
 	c.Extend(&c.text, text)
 	if c.onText != nil && text != "" && c.shown.update(c.text.String(), len(text)) {
 		c.onText(c.shown.text)
@@ -101,22 +103,25 @@ func (c *Call) Think(reasoning *strings.Builder, text string) {
 	c.Extend(reasoning, text)
 }
 
-// Use adds a complete tool call to the answer.
+// Use adds a complete tool call to the answer, under its [Name].
 func (c *Call) Use(id, name, arguments string) {
 	if strings.TrimSpace(arguments) == "" {
 		arguments = "{}"
 	}
 	c.output.add(name)
-	c.calls = append(c.calls, agent.ToolCall{ID: id, Name: name, Arguments: arguments})
+	c.calls = append(c.calls, agent.ToolCall{ID: id, Name: Name(name), Arguments: arguments})
 }
 
 func (c *Call) checkAnswer() error {
 	if c.runaway != nil {
 		return c.runaway
 	}
-	for _, call := range c.calls {
+	for i, call := range c.calls {
 		if call.Name == "" || call.ID == "" {
 			return fail(agent.Transient, "the answer held an incomplete tool call")
+		}
+		if slices.ContainsFunc(c.calls[:i], func(earlier agent.ToolCall) bool { return earlier.ID == call.ID }) {
+			return fail(agent.Transient, "the answer held two tool calls with one id")
 		}
 	}
 	switch {

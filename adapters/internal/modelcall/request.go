@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,8 +13,8 @@ import (
 
 // prepare returns a copy of request without the things that providers refuse:
 // blank messages and results, arguments that are not an object, a tool with no
-// schema, another model's replay, and a last word from the assistant. Tools
-// are sorted, because they open the prefix that providers cache.
+// schema, another model's replay, and a first or last word from the assistant.
+// Tools are sorted, because they open the prefix that providers cache.
 func (e Endpoint) prepare(request agent.Request) agent.Request {
 	if isBlank(request.System) {
 		request.System = ""
@@ -31,8 +32,12 @@ func (e Endpoint) prepare(request agent.Request) agent.Request {
 			messages = append(messages, message)
 		}
 	}
-	if len(messages) == 0 || messages[len(messages)-1].Role == agent.Assistant {
-		messages = append(messages, agent.Message{Role: agent.User, Text: "Continue."})
+	filler := agent.Message{Role: agent.User, Text: "Continue."}
+	if len(messages) == 0 || messages[0].Role == agent.Assistant {
+		messages = slices.Insert(messages, 0, filler)
+	}
+	if messages[len(messages)-1].Role == agent.Assistant {
+		messages = append(messages, filler)
 	}
 	request.Messages = messages
 	return request
@@ -88,6 +93,16 @@ func Object(text string) string {
 	}
 	return "{}"
 }
+
+// Name returns a tool's name as providers will take it back. One that a model
+// garbled would otherwise fail every later call of the turn.
+func Name(name string) string {
+	const longest = 64
+	name = notInName.ReplaceAllString(strings.TrimSpace(name), "_")
+	return name[:min(len(name), longest)]
+}
+
+var notInName = regexp.MustCompile(`[^\w-]`)
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 

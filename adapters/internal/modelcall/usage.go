@@ -36,7 +36,8 @@ func (t *tally) tokens() int { return (int(*t) + 3) / 4 }
 // usage fills in the counts that the provider left out, so that budgets hold
 // for servers that send none and for streams that break before them.
 func (c *Call) usage(request agent.Request) agent.Usage {
-	usage := c.Usage
+	usage := agent.Usage{Input: credible(c.Usage.Input), Output: credible(c.Usage.Output)}
+	usage.Cached = min(credible(c.Usage.Cached), usage.Input)
 	if c.accepted && usage.Input == 0 {
 		usage.Input, usage.Estimated = estimateInput(request), true
 	}
@@ -45,6 +46,15 @@ func (c *Call) usage(request agent.Request) agent.Usage {
 		usage.Estimated = usage.Estimated || c.output > 0
 	}
 	return usage
+}
+
+// credible takes a count that no call could have for a missing one, since it
+// would refund a budget or spend all of it.
+func credible(tokens int) int {
+	if tokens < 0 || tokens > 100_000_000 {
+		return 0
+	}
+	return tokens
 }
 
 func estimateInput(request agent.Request) int {

@@ -184,3 +184,22 @@ func TestTheEnvironmentIsIgnored(t *testing.T) {
 		r.equal(0, len(decoy.Calls()))
 	})
 }
+
+func TestAGarbledToolNameDoesNotSpoilTheTurn(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		reply := fakemodel.Use("functions.search<|channel|>"+strings.Repeat("x", 100), "{}")
+		reply.Thinking = "Hm."
+		message := r.serve(reply, fakemodel.Say("Sorry.")).answer(question()).Message
+		r.equal("functions_search__channel__"+strings.Repeat("x", 37), message.Calls[0].Name)
+		r.equal("Sorry.", r.answer(r.carryOn(question(), message)).Message.Text)
+	})
+}
+
+func TestReasoningAfterAnswersThatHadNone(t *testing.T) {
+	eachProtocol(t, func(r *rig) {
+		request := question()
+		request.Messages = []agent.Message{{Role: agent.User, Text: " "}, {Role: agent.Assistant, Text: "Hello."}, {Role: agent.User, Text: "Look."}}
+		r.serve(fakemodel.Reply{Thinking: "Hm.", Calls: []agent.ToolCall{{Name: "clock"}}}, fakemodel.Say("Done."))
+		r.equal("Done.", r.answer(r.carryOn(request, r.answer(request).Message)).Message.Text)
+	})
+}

@@ -31,7 +31,7 @@ func newRig(t *testing.T, protocol fakemodel.Protocol) *rig {
 }
 
 func eachProtocol(t *testing.T, test func(*rig)) {
-	for _, protocol := range []fakemodel.Protocol{fakemodel.Chat, fakemodel.Responses, fakemodel.Anthropic} {
+	for _, protocol := range protocols {
 		t.Run(string(protocol), func(t *testing.T) { test(newRig(t, protocol)) })
 	}
 }

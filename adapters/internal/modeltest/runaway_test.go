@@ -53,9 +53,9 @@ func TestALongAnswerMayRepeatItselfAGoodDeal(t *testing.T) {
 }
 
 func TestAnAnswerHasLimits(t *testing.T) {
-	long := counting(4<<20 + 1)
+	// The protocols share the count of bytes, so one will do for so much text.
+	newRig(t, fakemodel.Chat).serve(fakemodel.Say(counting(4<<20+1))).fails(agent.Truncated, "limit of 4 MiB")
 	eachProtocol(t, func(r *rig) {
-		r.serve(fakemodel.Say(long)).fails(agent.Truncated, "limit of 4 MiB")
 		r.serve(fakemodel.Reply{Calls: slices.Repeat([]agent.ToolCall{{Name: "clock"}}, 257)}).fails(agent.Truncated, "limit of 256 tool calls")
 	})
 }
