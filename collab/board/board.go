@@ -37,11 +37,10 @@ type EntryID int
 
 // Entry is one version of an item on the board.
 type Entry struct {
-	ID      EntryID   `json:"id"`
-	Version int       `json:"version"` // counts this entry's versions from 1
-	Rev     int       `json:"rev"`     // counts the whole board's
-	Editor  string    `json:"editor"`  // the agent or person who wrote this version
-	At      time.Time `json:"at"`
+	ID     EntryID   `json:"id"`
+	Rev    int       `json:"rev"`    // counts the versions of all the board's entries
+	Editor string    `json:"editor"` // the agent or person who wrote this version
+	At     time.Time `json:"at"`
 
 	Agent   string `json:"agent_id"` // who made the entry
 	Type    Type   `json:"item_type"`

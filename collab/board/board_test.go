@@ -1,6 +1,7 @@
 package board_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -62,6 +63,17 @@ func TestStatedProgressWinsUntilTheChecklistMoves(t *testing.T) {
 		var err error
 		if task, err = step.patch.Apply(task); err != nil || task.Percent() != step.want {
 			t.Errorf("got %d%%, %v; want %d%%", task.Percent(), err, step.want)
+		}
+	}
+}
+
+func TestAPatchHasLimits(t *testing.T) {
+	for want, patch := range map[string]board.Patch{
+		"limit of 512 KiB":    {Content: new(strings.Repeat("a", 512<<10+1))},
+		"limit of 2000 bytes": {Title: new(strings.Repeat("a", 2001))},
+	} {
+		if _, err := patch.Apply(board.Entry{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want the %s", err, want)
 		}
 	}
 }

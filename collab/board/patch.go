@@ -17,9 +17,19 @@ type Patch struct {
 	Private  *bool
 }
 
+// What a patch may set, in bytes.
+const (
+	longestContent = 512 << 10
+	longestLine    = 2000
+	longestKey     = 200
+)
+
 // Apply returns the changed entry, or an error that says what a valid value is.
 func (p Patch) Apply(entry Entry) (Entry, error) {
 	before := entry
+	if err := p.checkSize(entry); err != nil {
+		return before, err
+	}
 	set(&entry.TaskName, p.TaskName, oneLine)
 	set(&entry.Title, p.Title, oneLine)
 	set(&entry.Content, p.Content, strings.TrimSpace)
@@ -52,6 +62,21 @@ func (p Patch) Apply(entry Entry) (Entry, error) {
 	}
 	entry.Status = status
 	return entry, nil
+}
+
+func (p Patch) checkSize(entry Entry) error {
+	if p.Content != nil && len(*p.Content) > longestContent {
+		return fmt.Errorf("content is over the limit of %d KiB", longestContent>>10)
+	}
+	if entry.ID == 0 && len(entry.Key) > longestKey {
+		return fmt.Errorf("item_key is over the limit of %d bytes", longestKey)
+	}
+	for _, line := range []*string{p.TaskName, p.Title, p.Status, p.Assignee} {
+		if line != nil && len(*line) > longestLine {
+			return fmt.Errorf("a title, name or status is over the limit of %d bytes; put the rest in content", longestLine)
+		}
+	}
+	return nil
 }
 
 func set(field, value *string, tidy func(string) string) {

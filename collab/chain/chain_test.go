@@ -67,7 +67,7 @@ func TestIsLine(t *testing.T) {
 		"draft -> Editor":                                      false,
 		"@Writer":                                              false,
 	} {
-		if got := chain.IsLine(text, func(name string) bool { return slices.Contains(agents, name) }); got != want {
+		if got := chain.IsLine(text, func(name string) (bool, bool) { return slices.Contains(agents, name), false }); got != want {
 			t.Errorf("IsLine(%q) = %v", text, got)
 		}
 	}

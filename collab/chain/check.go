@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
@@ -20,7 +21,7 @@ type Problem struct {
 }
 
 var (
-	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,31}$`)
+	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 	inputName  = regexp.MustCompile(`^[a-z]+(?:_[a-z]+)*$`)
 	braces     = regexp.MustCompile(`\{\{.*?\}\}`)
 	userID     = regexp.MustCompile(`^[a-z]+:[^\s@#<>]+$`)
@@ -95,7 +96,7 @@ func (c *checker) step(i int) {
 		c.report(at(i, "id"), "an earlier step is also called %q; rename one", step.ID)
 	case step.ID == requestVar || step.ID == inputsVar:
 		c.report(at(i, "id"), "%q is the name of a variable; choose another", step.ID)
-	case step.Name() != "" && !identifier.MatchString(step.ID):
+	case step.Name() != "" && !isIdentifier(step.ID):
 		c.report(at(i, "id"), "use up to 32 letters, digits and _, starting with a letter, so that conditions can name the step")
 	}
 	c.needs(i)
@@ -169,7 +170,7 @@ func (c *checker) agentStep(i int) {
 	step := c.Steps[i]
 	c.agent(at(i, "agent"), step.Agent)
 	for _, name := range slices.Sorted(maps.Keys(step.Fields)) {
-		if !identifier.MatchString(name) || name == outputVar || name == doneVar {
+		if !isIdentifier(name) || name == outputVar || name == doneVar {
 			c.report(at(i, "fields."+name), "name a field with letters, digits and _, and not %s or %s", outputVar, doneVar)
 		}
 		c.field(at(i, "fields."+name), step.Fields[name])
@@ -298,4 +299,8 @@ func pathOf(node ast.Node) (path string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+func isIdentifier(name string) bool {
+	return utf8.RuneCountInString(name) <= 32 && identifier.MatchString(name)
 }

@@ -115,21 +115,26 @@ func (c *cursor) bracketed() (string, error) {
 }
 
 // IsLine reports whether a text was meant as a chain, well formed or not: it
-// opens with a step and an arrow, and what follows is not just prose.
-func IsLine(text string, isAgent func(name string) bool) bool {
+// opens with a step and an arrow, and what follows is not just prose. recognise
+// says whether a name is an agent's, and whether it is close to one.
+func IsLine(text string, recognise func(name string) (exact, near bool)) bool {
 	c := cursor(text)
 	// known reads a step, and reports whether it could be nothing else.
-	known := func() bool {
+	known := func(first bool) bool {
 		mentioned := strings.IndexAny(c.rest(), "@＠") == 0
 		step, err := c.step()
-		return err == nil && (mentioned || step.Pause || isAgent(step.Agent))
+		if err != nil || mentioned || step.Pause {
+			return err == nil
+		}
+		exact, near := recognise(step.Agent)
+		return exact || near && !first && (c.rest() == "" || colon.MatchString(c.rest()))
 	}
-	if !known() {
+	if !known(true) {
 		return false
 	}
-	// A misspelt name may lie between two steps that leave no doubt.
+	// Any name may lie between two steps that leave no doubt.
 	for _, more := c.take(arrow); more; _, more = c.take(arrow) {
-		if rest := c.rest(); rest == "" || stepLike.MatchString(rest) || arrow.MatchString(rest) || colon.MatchString(rest) || known() {
+		if rest := c.rest(); rest == "" || stepLike.MatchString(rest) || arrow.MatchString(rest) || colon.MatchString(rest) || known(false) {
 			return true
 		}
 	}

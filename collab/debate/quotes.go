@@ -17,6 +17,9 @@ type Quote struct {
 // about three words, or four Chinese characters.
 const minQuote = 12
 
+// maxCitations bounds the real quotes that one answer keeps, and the invented ones.
+const maxCitations = 20
+
 // citation is a quote before it is kept.
 type citation struct {
 	text   string
@@ -40,9 +43,11 @@ func (d *Debate) sources(records collab.Records, speaker string) []passage {
 	return append(passages, newPassage(0, d.named(d.Topic), false), newPassage(0, d.named(d.Settings.Description), false))
 }
 
+var atSigns = strings.NewReplacer("@", "", "＠", "")
+
 // named makes a name and its label the same, since models are shown one and people the other.
 func (d *Debate) named(text string) string {
-	return d.unmask(strings.NewReplacer("@", "", "＠", "").Replace(text))
+	return d.unmask(atSigns.Replace(text))
 }
 
 func (d *Debate) fold(text string) string { return fold(d.named(text)) }
@@ -51,6 +56,7 @@ func (d *Debate) fold(text string) string { return fold(d.named(text)) }
 // engage with nobody: the speaker's own words, the question, and mere scraps.
 func (d *Debate) cite(body string, sources []passage) (citations []citation) {
 	blocks, _ := splitQuotes(body)
+	var verified, invented int
 	for _, lines := range blocks {
 		// Lines with no gap between them are one wrapped quote, or several quotes.
 		if _, found := d.trace(strings.Join(lines, " "), sources); found || !d.eachReal(lines, sources) {
@@ -58,9 +64,11 @@ func (d *Debate) cite(body string, sources []passage) (citations []citation) {
 		}
 		for _, text := range lines {
 			switch source, found := d.trace(text, sources); {
-			case !found:
+			case !found && invented < maxCitations:
+				invented++
 				citations = append(citations, citation{text: bare(text)})
-			case source.others && len(d.fold(text)) >= minQuote:
+			case source.others && verified < maxCitations && len(d.fold(text)) >= minQuote:
+				verified++
 				citations = append(citations, citation{text: bare(text), source: source.id})
 			}
 		}

@@ -93,8 +93,9 @@ func namingChain(cmd Chain, a args) (Command, error) {
 
 // IsChain reports whether a text was meant as a chain written out in full.
 func IsChain(text string, agents []string) bool {
-	return chain.IsLine(text, func(name string) bool {
-		return slices.ContainsFunc(agents, func(agent string) bool { return strings.EqualFold(agent, name) })
+	return chain.IsLine(text, func(name string) (exact, near bool) {
+		match, near := nearest.Match(name, agents)
+		return near && strings.EqualFold(match, name), near
 	})
 }
 

@@ -101,3 +101,14 @@ func TestControlsSurviveTheirIDs(t *testing.T) {
 		t.Errorf("a later format was read as %+v", got)
 	}
 }
+
+func TestAMisspeltLastStepIsStillAChain(t *testing.T) {
+	for text, want := range map[string]bool{
+		"@Ada -> Writr: x": true, "ada -> Writr (briefly)：x": true, "@Ada -> Writr": true, "@Ada -> 译者: x": true,
+		"@Ada -> note: x": false, "@Ada -> write it up": false, "Writr -> note: x": false,
+	} {
+		if got := command.IsChain(text, agents); got != want {
+			t.Errorf("%q: %v", text, got)
+		}
+	}
+}

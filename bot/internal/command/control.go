@@ -26,6 +26,7 @@ const (
 	ReadStep   Deed = "o" // Number is the step of a chain
 	RerunFrom  Deed = "r" // Number is the step of a chain
 	PickRerun  Deed = "h" // asks from which step
+	TakeUp     Deed = "l" // Arg is a message that was missed, sent at Number in Unix seconds; Choice is empty at the top level
 )
 
 // Control is what a button, menu choice or form stands for.

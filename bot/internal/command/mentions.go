@@ -3,6 +3,7 @@ package command
 import (
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -32,7 +33,7 @@ type Directory struct {
 // wins over plain text, so a colleague called Ben does not summon the agent Ben.
 // Code, quotations, links and e-mail addresses speak to nobody.
 func (d Directory) Addresses(text string, resolved []chat.Mention) []Address {
-	inert := append(codeSpans(text), matchSpans(quotedOrLinked, text)...)
+	inert := append(codeSpans(text), matchSpans(quotedOrLinked, text)...).merged()
 	var found []Address
 	var taken spans
 	for _, m := range resolved {
@@ -41,6 +42,7 @@ func (d Directory) Addresses(text string, resolved []chat.Mention) []Address {
 			found = append(found, Address{Start: m.Start, End: m.End, Bot: m.Bot, Person: m.User, Agent: d.Groups[m.Group]})
 		}
 	}
+	taken = taken.merged()
 	for start, r := range text {
 		if r != '@' && r != '＠' || taken.cover(start) || inert.cover(start) {
 			continue
@@ -104,8 +106,23 @@ type span struct{ start, end int }
 
 type spans []span
 
+// merged puts spans in order, and joins those that overlap.
+func (s spans) merged() (joined spans) {
+	slices.SortFunc(s, func(a, b span) int { return a.start - b.start })
+	for _, next := range s {
+		if last := len(joined) - 1; last >= 0 && next.start < joined[last].end {
+			joined[last].end = max(joined[last].end, next.end)
+		} else {
+			joined = append(joined, next)
+		}
+	}
+	return joined
+}
+
+// cover needs spans that are in order and do not overlap.
 func (s spans) cover(at int) bool {
-	return slices.ContainsFunc(s, func(sp span) bool { return sp.start <= at && at < sp.end })
+	i := sort.Search(len(s), func(i int) bool { return s[i].end > at })
+	return i < len(s) && s[i].start <= at
 }
 
 var (
