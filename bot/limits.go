@@ -7,9 +7,6 @@ import (
 	"github.com/convene/convene/collab"
 )
 
-// runsPerPerson is how many runs one person may have working at once.
-const runsPerPerson = 2000
-
 // longestText is for all that a person sends at once, in bytes.
 const longestText = 512 << 10
 
@@ -52,9 +49,12 @@ func checkSize(event chat.Event) error {
 
 // checkLoad refuses one more run for a person who has too many working.
 func (r *request) checkLoad() error {
+	if r.runsPerPerson == 0 {
+		return nil
+	}
 	working, err := r.tx.Working(r.who.ID)
-	if err == nil && working >= runsPerPerson {
-		return collab.Refusal{Reason: tooManyRuns, Name: strconv.Itoa(runsPerPerson)}
+	if err == nil && working >= r.runsPerPerson {
+		return collab.Refusal{Reason: tooManyRuns, Name: strconv.Itoa(r.runsPerPerson)}
 	}
 	return err
 }

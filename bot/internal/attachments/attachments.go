@@ -66,7 +66,7 @@ func (r *Reader) Read(ctx context.Context, run *collab.Run, lines []persistence.
 
 func (r *Reader) readOnce(ctx context.Context, run *collab.Run, line persistence.Line, file persistence.Attachment, vision bool) (persistence.Reading, error) {
 	// A Ref may hold a signature that changes.
-	key := fmt.Sprint(slices.Index(line.Files, file), " ", file.Size, " ", file.Name)
+	key := fmt.Sprint(slices.Index(line.Files, file), " ", file.Size, " ", shortName(file.Name))
 	reading, err := r.Store.Read(ctx).Reading(run.Room, line.Message, key)
 	fresh := errors.Is(err, persistence.ErrNotFound)
 	if fresh {
@@ -98,7 +98,7 @@ func (r *Reader) readOnce(ctx context.Context, run *collab.Run, line persistence
 
 // Fetch downloads a file and reads it.
 func (r *Reader) Fetch(ctx context.Context, platform string, file chat.Attachment) persistence.Reading {
-	reading := persistence.Reading{Name: file.Name}
+	reading := persistence.Reading{Name: shortName(file.Name)}
 	data, err := []byte(nil), errors.ErrUnsupported
 	if downloader, ok := r.Platforms[platform].(chat.Downloader); ok {
 		data, err = downloader.Download(ctx, file, largestFile)
@@ -107,7 +107,7 @@ func (r *Reader) Fetch(ctx context.Context, platform string, file chat.Attachmen
 		reading.Problem = tooLarge
 		return reading
 	} else if err != nil {
-		r.Log.Warn("an attachment could not be downloaded", "error", err)
+		r.Log.Warn("an attachment could not be downloaded", "platform", platform, "error", err)
 		reading.Problem = unfetched
 		return reading
 	}
@@ -120,6 +120,9 @@ func (r *Reader) Fetch(ctx context.Context, platform string, file chat.Attachmen
 	}
 	return reading
 }
+
+// shortName is no longer than a file system allows, so that PostgreSQL can index it.
+func shortName(name string) string { return fmt.Sprintf("%.255s", name) }
 
 func problemOf(err error) string {
 	for sentinel, problem := range map[error]string{
