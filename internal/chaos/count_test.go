@@ -146,3 +146,21 @@ func TestResumeTimesLeaveOutOnlyTheTimeWithNoProcess(t *testing.T) {
 		}
 	}
 }
+
+func TestADeliberateBugMustShowInItsOwnCount(t *testing.T) {
+	only := func(b breach) tally { return tally{findings: []finding{{breach: b}}} }
+	for _, test := range []struct {
+		bug    string
+		tally  tally
+		passes bool
+	}{
+		{"", tally{}, true},
+		{"", only(other), false},
+		{"repost", only(doubled), true},
+		{"repost", only(lost), false},
+	} {
+		if err := (options{sabotage: test.bug}).verdict(test.tally); (err == nil) != test.passes {
+			t.Errorf("with the bug %q and %v, got %v", test.bug, test.tally.findings, err)
+		}
+	}
+}

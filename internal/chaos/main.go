@@ -6,7 +6,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -31,6 +30,7 @@ type options struct {
 	pauses, outages   int
 	pace, patience    time.Duration
 	database, program string
+	keep              bool
 	sabotage          string
 }
 
@@ -48,6 +48,7 @@ func main() {
 	flag.StringVar(&o.database, "database", os.Getenv(testdb.Variable), "a PostgreSQL `URL`, in which a schema is made and dropped; if empty, SQLite")
 	flag.StringVar(&o.program, "program", os.Getenv("CONVENE_BIN"), "a built Convene; if empty, one is built")
 	flag.StringVar(&o.sabotage, "break", "", fmt.Sprint("build Convene with a `bug`, to see a count fail: one of ", slices.Sorted(maps.Keys(sabotages))))
+	flag.BoolVar(&o.keep, "keep", false, "keep the logs even if all is well")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -75,7 +76,7 @@ func (o options) check() error {
 	return nil
 }
 
-// run holds one trial. It keeps its folder only if something was wrong.
+// run holds one trial.
 func run(ctx context.Context, o options) error {
 	if err := o.check(); err != nil {
 		return err
@@ -97,11 +98,23 @@ func run(ctx context.Context, o options) error {
 	tally := count(record)
 	fmt.Printf("seed %d, replicas %d, on %s, in %s\n\n", o.seed, o.replicas, o.engine(), time.Since(began).Round(time.Second))
 	report(os.Stdout, record, tally, resumeTimes(tally.retakes, f.spans()), f.slowestExit)
-	if len(tally.findings) == 0 {
+	failure := o.verdict(tally)
+	if failure == nil && !o.keep {
 		return os.RemoveAll(dir)
 	}
-	err = os.WriteFile(filepath.Join(dir, "findings.txt"), []byte(dossier(tally)), 0o600)
-	return cmp.Or(err, fmt.Errorf("not every count is zero: see findings.txt and convene.log in %s", dir))
+	fmt.Println("\nfindings.txt and convene.log are in", dir)
+	return errors.Join(failure, os.WriteFile(filepath.Join(dir, "findings.txt"), []byte(dossier(tally)), 0o600))
+}
+
+// verdict wants every count to be zero, or else a deliberate bug to be caught.
+func (o options) verdict(t tally) error {
+	switch bug, broken := sabotages[o.sabotage]; {
+	case broken && len(t.of(bug.shows)) == 0:
+		return fmt.Errorf("the bug should have shown as %q, and did not", bug.shows)
+	case !broken && len(t.findings) > 0:
+		return errors.New("not every count is zero")
+	}
+	return nil
 }
 
 func (o options) engine() string {
