@@ -20,7 +20,7 @@ var sabotages = map[string]sabotage{
 	"drop": {
 		file:   "bot/internal/delivery/post.go",
 		sound:  "return l.postFailed(ctx, p, next, failure)",
-		broken: "return l.record(ctx, p, next.Message, receipt, true)",
+		broken: "return l.record(ctx, p, receipt, true)",
 		shows:  lost,
 	},
 	// The outbox posts again without looking for its earlier attempt.
