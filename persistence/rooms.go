@@ -48,7 +48,7 @@ func (r Reader) Groups(platform, workspace string) (map[string]string, error) {
 	return agents, err
 }
 
-// AddGroup records a group that Convene made for an agent.
+// AddGroup records a group that Convene made for an agent, unless a replica has.
 func (tx *Tx) AddGroup(platform, workspace, id, agent string) error {
-	return tx.db.Create(&groupRow{ID: id, Workspace: platform + "/" + workspace, Agent: agent}).Error
+	return tx.run("INSERT INTO agent_groups (id, workspace, agent) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", id, platform+"/"+workspace, agent)
 }
