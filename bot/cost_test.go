@@ -4,11 +4,14 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/convene/convene/bot"
@@ -22,10 +25,14 @@ import (
 type void struct {
 	*stage
 	posts atomic.Int64
+	stuck bool // no post ever returns
 }
 
-func (v *void) Post(context.Context, chat.Post) (chat.Receipt, error) {
-	return chat.Receipt{ID: chat.MessageID(fmt.Sprint("p", v.posts.Add(1))), At: time.Now()}, nil
+func (v *void) Post(ctx context.Context, _ chat.Post) (chat.Receipt, error) {
+	if v.stuck {
+		<-ctx.Done()
+	}
+	return chat.Receipt{ID: chat.MessageID(fmt.Sprint("p", v.posts.Add(1))), At: time.Now()}, ctx.Err()
 }
 
 func (v *void) Edit(context.Context, chat.Post, chat.MessageID) error { return nil }
@@ -46,14 +53,14 @@ type mill struct {
 	events  atomic.Int64
 }
 
-func newMill(t testing.TB, model bot.Model) *mill {
+func newMill(t testing.TB, database string, model bot.Model, platform *void) *mill {
 	t.Helper()
 	log := slog.New(slog.NewTextHandler(t.Output(), nil))
-	store, err := persistence.Open(t.Context(), testdb.New(t), log)
+	store, err := persistence.Open(t.Context(), database, log)
 	if err != nil {
 		t.Fatal(err)
 	}
-	platform := &void{stage: &stage{traits: chat.Traits{Name: "slack"}, handlers: make(chan chat.Handler, 1)}}
+	platform.stage = &stage{traits: chat.Traits{Name: "slack"}, handlers: make(chan chat.Handler, 1)}
 	model.Name, model.ContextTokens = "instant", 1<<20
 	b, err := bot.New(bot.Options{
 		Store: store, Platforms: []chat.Platform{platform}, Log: log, Model: model,
@@ -74,9 +81,11 @@ func newMill(t testing.TB, model bot.Model) *mill {
 	return &mill{TB: t, store: store, handler: <-platform.handlers}
 }
 
-func (m *mill) say(channel, text string) {
+func (m *mill) say(channel, text string) { m.reply(channel, "", text) }
+
+func (m *mill) reply(channel string, thread chat.MessageID, text string) {
 	origin := chat.Origin{
-		Place: chat.Place{Room: chat.Room{Platform: "slack", Workspace: "team", Channel: channel}},
+		Place: chat.Place{Room: chat.Room{Platform: "slack", Workspace: "team", Channel: channel}, Thread: thread},
 		From:  chat.Person{ID: "slack:alice", Name: "Alice", Standing: chat.Member},
 	}
 	said := chat.Said{Origin: origin, ID: chat.MessageID(strconv.FormatInt(m.events.Add(1), 10)), Text: text, At: time.Now()}
@@ -95,11 +104,130 @@ func chainOf(steps int) string {
 	return strings.Repeat("@Writer -> ", steps-1) + "@Editor: a launch note"
 }
 
+// alone runs a test on SQLite, where nothing asks the database unbidden, with a
+// clock that stands still.
+func alone(t *testing.T, model bot.Model, platform *void, test func(*mill)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		m := newMill(t, filepath.Join(t.TempDir(), "convene.db"), model, platform)
+		synctest.Wait()
+		test(m)
+	})
+}
+
+// hops counts the statements between each model call and the next, leaving delivery out.
+func hops(t *testing.T, prepare func(*mill), request string) (counts []int64) {
+	t.Helper()
+	var marks []int64
+	var counting bool
+	var proceed chan struct{}
+	model := modelFunc(func(r agent.Request) string {
+		if counting {
+			<-proceed
+		}
+		return terse(r)
+	})
+	alone(t, bot.Model{Model: model}, &void{stuck: true}, func(m *mill) {
+		proceed = make(chan struct{})
+		prepare(m)
+		synctest.Wait()
+		counting = true
+		m.say("general", request)
+		for calling := true; calling; {
+			synctest.Wait()
+			marks = append(marks, m.store.Statements())
+			select {
+			case proceed <- struct{}{}:
+			default:
+				calling = false
+			}
+		}
+	})
+	for i := 1; i < len(marks)-1; i++ {
+		counts = append(counts, marks[i]-marks[i-1])
+	}
+	return counts
+}
+
+func TestAHopsStatementsAreFewAndDoNotGrow(t *testing.T) {
+	const most = 24
+	many := func(m *mill) {
+		for range 30 {
+			m.say("general", "@Writer -> [pause] -> @Editor: a launch note")
+		}
+	}
+	for name, counts := range map[string][]int64{
+		"a short chain":     hops(t, func(*mill) {}, chainOf(3)),
+		"a long chain":      hops(t, func(*mill) {}, chainOf(24)),
+		"among others":      hops(t, many, chainOf(3)),
+		"with a large text": hops(t, func(*mill) {}, chainOf(3)+strings.Repeat(" and more", 20000)),
+	} {
+		if len(counts) < 2 || slices.Max(counts) > most {
+			t.Errorf("%s: the hops took %v statements, want at most %d each", name, counts, most)
+		}
+	}
+}
+
+func TestAReplysStatementsDoNotGrowWithItsThread(t *testing.T) {
+	alone(t, bot.Model{Model: modelFunc(terse)}, &void{stuck: true}, func(m *mill) {
+		m.say("general", "@Writer a launch note")
+		var counts []int64
+		for range 40 {
+			synctest.Wait()
+			before := m.store.Statements()
+			m.reply("general", "1", "@Writer again")
+			synctest.Wait()
+			counts = append(counts, m.store.Statements()-before)
+		}
+		if slices.Max(counts) > counts[0] || counts[0] > 42 {
+			t.Errorf("the replies took %v statements", counts)
+		}
+	})
+}
+
+func TestAChainsStatementsAndAllocations(t *testing.T) {
+	const mostStatements, mostAllocations = 130, 7000
+	alone(t, bot.Model{Model: modelFunc(terse)}, new(void), func(m *mill) {
+		const runs = 20
+		before := m.store.Statements()
+		allocations := testing.AllocsPerRun(runs-1, func() {
+			m.say("general", chainOf(3))
+			m.settle()
+		})
+		if statements := (m.store.Statements() - before) / runs; statements > mostStatements || allocations > mostAllocations {
+			t.Errorf("a chain took %d statements and %.0f allocations, want at most %d and %d", statements, allocations, mostStatements, mostAllocations)
+		}
+	})
+}
+
+func TestABusyRoomDoesNotHoldUpAnother(t *testing.T) {
+	var asked chan string
+	model := modelFunc(func(r agent.Request) string {
+		asked <- r.Cue.Agent
+		return terse(r)
+	})
+	alone(t, bot.Model{Model: bot.Limit(model, 2)}, new(void), func(m *mill) {
+		asked = make(chan string)
+		for range 20 {
+			m.say("busy", "@Writer a launch note")
+		}
+		m.say("quiet", "@Editor a launch note")
+		var order []string
+		for range 21 {
+			synctest.Wait()
+			order = append(order, <-asked)
+		}
+		if at := slices.Index(order, "Editor"); at != 2 {
+			t.Errorf("the quiet room was served after %d others, want after the 2 that had begun", at)
+		}
+	})
+}
+
 // BenchmarkCrowd is the cost of a three-step chain among 500, without the
 // platform's client or the model's.
 func BenchmarkCrowd(b *testing.B) {
 	const crowd = 500
-	m := newMill(b, bot.Model{Model: modelFunc(terse)})
+	m := newMill(b, testdb.New(b), bot.Model{Model: modelFunc(terse)}, new(void))
 	b.ReportAllocs()
 	for left := b.N; left > 0; left -= crowd {
 		var people sync.WaitGroup
@@ -112,7 +240,7 @@ func BenchmarkCrowd(b *testing.B) {
 }
 
 func BenchmarkChain(b *testing.B) {
-	m := newMill(b, bot.Model{Model: modelFunc(terse)})
+	m := newMill(b, testdb.New(b), bot.Model{Model: modelFunc(terse)}, new(void))
 	b.ReportAllocs()
 	for b.Loop() {
 		m.say("general", chainOf(3))

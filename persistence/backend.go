@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -38,6 +39,8 @@ type backend struct {
 	pulse   *gorm.DB // for heartbeats, on PostgreSQL
 	driver  riverdriver.Driver[*sql.Tx]
 	closers []func() error
+
+	statements atomic.Int64
 }
 
 func (b *backend) close() error {
@@ -48,9 +51,18 @@ func (b *backend) close() error {
 	return errors.Join(errs...)
 }
 
-// GORM's own log would quote what people wrote.
-func gormConfig() *gorm.Config {
-	return &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true}
+// GORM's own log would quote what people wrote, so this one only counts.
+func (b *backend) gormConfig() *gorm.Config {
+	return &gorm.Config{Logger: counting{logger.Discard, &b.statements}, SkipDefaultTransaction: true}
+}
+
+type counting struct {
+	logger.Interface
+	statements *atomic.Int64
+}
+
+func (c counting) Trace(context.Context, time.Time, func() (string, int64), error) {
+	c.statements.Add(1)
 }
 
 func openSQLite(_ context.Context, path string) (_ *backend, err error) {
@@ -116,7 +128,7 @@ func (b *backend) connectSQLite(file string, connections int, options string) (*
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	b.closers = append(b.closers, pool.Close)
-	db, err := gorm.Open(gormsqlite.New(gormsqlite.Config{Conn: pool}), gormConfig())
+	db, err := gorm.Open(gormsqlite.New(gormsqlite.Config{Conn: pool}), b.gormConfig())
 	return db, pool, err
 }
 
@@ -156,7 +168,7 @@ func (b *backend) connectPostgres(config *pgx.ConnConfig, connections int) (*gor
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	b.closers = append(b.closers, pool.Close)
-	db, err := gorm.Open(gormpostgres.New(gormpostgres.Config{Conn: pool}), gormConfig())
+	db, err := gorm.Open(gormpostgres.New(gormpostgres.Config{Conn: pool}), b.gormConfig())
 	return db, pool, err
 }
 

@@ -12,7 +12,6 @@ import (
 	"log/slog"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -33,11 +32,10 @@ type Store struct {
 	jobs *river.Client[*sql.Tx]
 	crew crew
 
-	boards     boardCache
-	sending    sync.Map // threads whose claim is known to be held; see Tx.NextDue
-	statements atomic.Int64
-	lease      lease
-	outages    rate.Sometimes // so that the log is not flooded
+	boards  boardCache
+	sending sync.Map // threads whose claim is known to be held; see Tx.NextDue
+	lease   lease
+	outages rate.Sometimes // so that the log is not flooded
 }
 
 // Open opens a SQLite file or a postgres:// address, and migrates it.
@@ -68,6 +66,9 @@ func (s *Store) Close() error { return s.close() }
 func (s *Store) Ping(ctx context.Context) error {
 	return s.readers.WithContext(ctx).Exec("SELECT 1").Error
 }
+
+// Statements counts what this process has asked of the database, besides River's jobs.
+func (s *Store) Statements() int64 { return s.statements.Load() }
 
 // Reader reads the store, inside a transaction or outside of one.
 type Reader struct {
