@@ -43,6 +43,7 @@ var failureByCode = map[int]chat.Failure{
 	20029: chat.Throttled, // the server's write rate
 	discordgo.ErrCodeAPIResourceIsCurrentlyOverloaded: chat.Unavailable,
 
+	unknownChannel:   chat.Forbidden, // a webhook says so with status 400
 	threadArchived:   chat.Forbidden,
 	wrongChannelType: chat.Forbidden,
 	discordgo.ErrCodeCannotSendMessagesInVoiceChannel:    chat.Forbidden, // a forum, too

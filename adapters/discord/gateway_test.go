@@ -97,3 +97,44 @@ func TestPostBeforeRunIsUnavailable(t *testing.T) {
 	r.failsAs(err, chat.Unavailable)
 	equal(t, "calls", r.Calls(""), 0)
 }
+
+func TestAHalfOpenSocketIsClosedAndItsSessionResumed(t *testing.T) {
+	r := newRig(t)
+	r.platform.SetSilence(3 * time.Second)
+	r.run(nil)
+	r.Stall()
+	equal(t, "text", r.say(r.Channel(), "into the void").Text, "into the void")
+	r.AwaitSockets(1)
+	equal(t, "sessions", r.Calls("IDENTIFY"), 1)
+}
+
+func TestARevokedTokenIsNotTriedAgain(t *testing.T) {
+	r := newRig(t)
+	ended := make(chan error)
+	go func() { ended <- r.platform.Run(t.Context(), nil, r.events) }()
+	await[chat.Connected](r, nil)
+	r.RevokeToken()
+	r.endsWith(<-ended, "DISCORD_TOKEN")
+	r.endsWith(r.platform.Health(), "DISCORD_TOKEN")
+
+	_, err := r.platform.Post(t.Context(), r.address(r.Channel(), chat.Message{Text: "too late"}))
+	r.failsAs(err, chat.Forbidden)
+	equal(t, "posts", r.Calls("POST"), 0)
+}
+
+func TestTheLastSessionsOfTheDayAreKept(t *testing.T) {
+	r := newRig(t)
+	r.SetStartsLeft(3)
+	ctx, stop := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() { ended <- r.platform.Run(ctx, nil, r.events) }()
+	r.log.Await(t, "waiting to connect")
+	r.endsWith(r.platform.Health(), "only 3 of the day's Discord sessions")
+	stop()
+	r.must(<-ended)
+	equal(t, "sessions", r.Calls("IDENTIFY"), 0)
+}
+
+func TestConnectingTakesOneRequest(t *testing.T) {
+	equal(t, "requests", running(t).Calls("GET"), 1)
+}

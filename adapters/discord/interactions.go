@@ -20,7 +20,7 @@ const patience = 1800 * time.Millisecond
 // Every process gets every interaction, and the first answer is the one that
 // is shown. So one without the real answer lets the others go first.
 const (
-	afterFailure = time.Second                     // it could not save the event
+	afterFailure = patience                        // it could not save the event
 	afterRepeat  = patience + 300*time.Millisecond // another has taken it
 )
 

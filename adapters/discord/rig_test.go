@@ -3,7 +3,6 @@ package discord_test
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"strconv"
 	"strings"
 	"sync"
@@ -31,33 +30,16 @@ type rig struct {
 	*fakediscord.Server
 	platform *discord.Platform
 	events   *chattest.Recorder
-	log      *logBuffer
+	log      *chattest.Log
 	stop     func()
 	keys     int
-}
-
-type logBuffer struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (b *logBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.Write(p)
-}
-
-func (b *logBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.String()
 }
 
 // newRig returns a rig whose adapter is not running yet.
 func newRig(t *testing.T) *rig {
 	t.Helper()
 	t.Parallel()
-	r := &rig{T: t, Server: fakediscord.New(t), log: &logBuffer{}}
+	r := &rig{T: t, Server: fakediscord.New(t), log: &chattest.Log{}}
 	t.Cleanup(func() { r.keepsSecrets(r.log.String()) })
 	r.build(fakediscord.Token)
 	return r
@@ -72,8 +54,7 @@ func running(t *testing.T) *rig {
 
 func (r *rig) build(token string) {
 	r.Helper()
-	log := slog.New(slog.NewTextHandler(r.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	platform, err := discord.New(discord.Options{Token: token, APIURL: r.APIURL(), Log: log})
+	platform, err := discord.New(discord.Options{Token: token, APIURL: r.APIURL(), Log: r.log.Logger()})
 	r.must(err)
 	r.platform, r.events = platform, &chattest.Recorder{}
 }

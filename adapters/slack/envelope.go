@@ -14,6 +14,7 @@ type envelope struct {
 	Reason      string `json:"reason"`          // of a disconnect
 	Connections int    `json:"num_connections"` // of a hello
 	Payload     struct {
+		Type    string  `json:"type"`
 		EventID string  `json:"event_id"`
 		Event   outline `json:"event"`
 	} `json:"payload"`

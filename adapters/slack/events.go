@@ -30,6 +30,10 @@ type change struct {
 
 // onEvent acknowledges a message only once it is saved.
 func (s *session) onEvent(e *envelope) {
+	if e.Payload.Type == "app_rate_limited" {
+		s.log.Warn("Slack is dropping events, as the app gets more than 30,000 an hour: remove it from busy channels")
+		s.announce()
+	}
 	about, read := s.read.event(e)
 	if read == nil {
 		e.ack()

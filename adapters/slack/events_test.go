@@ -1,10 +1,11 @@
 package slack_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
-	"sync/atomic"
+	"sync"
 	"testing"
 
 	"github.com/convene/convene/bot/chat"
@@ -136,16 +137,38 @@ func TestAMessageWaitsForALookUpThatFailed(t *testing.T) {
 	equal(t, "standing", r.heard(r.server.Say(chattest.Alice, r.server.Channel(), "hi")).From.Standing, chat.Member)
 }
 
-func TestAnUnsavedMessageComesAgain(t *testing.T) {
+func TestAMessageIsAcknowledgedOnlyOnceSaved(t *testing.T) {
 	r := newRig(t).run()
-	var calls atomic.Int32
+	saved := make(chan struct{})
+	save := sync.OnceFunc(func() { close(saved) })
+	defer save()
 	r.events.Respond(func(chat.Event) (chat.Response, error) {
-		if calls.Add(1) == 1 {
+		<-saved
+		return chat.Response{}, nil
+	})
+	r.heard(r.server.Say(chattest.Alice, r.server.Channel(), "hi"))
+	r.server.AwaitUnacknowledged(2, 4)   // Slack has given up waiting, and sent it again
+	r.server.Deliver("events_api", `{}`) // which has arrived by the time that this has
+	save()
+	r.server.AwaitUnacknowledged(0, 0)
+	equal(t, "times handled", len(chattest.Events[chat.Said](r.events)), 1)
+}
+
+func TestAMessageLeftUnsavedIsLeftWithSlack(t *testing.T) {
+	r := newRig(t)
+	r.events.Respond(func(event chat.Event) (chat.Response, error) {
+		if _, ok := event.(chat.Said); ok {
 			return chat.Response{}, errors.New("the database is away")
 		}
 		return chat.Response{}, nil
 	})
-	id := r.server.Say(chattest.Alice, r.server.Channel(), "hi")
-	chattest.AwaitEvent(t, r.events, func(chat.Said) bool { return len(chattest.Events[chat.Said](r.events)) == 2 })
-	equal(t, "the second copy", chattest.Events[chat.Said](r.events)[1].ID, id)
+	ctx, stop := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() { ended <- r.platform.Run(ctx, nil, r.events) }()
+	r.server.AwaitConnection()
+	r.heard(r.server.Say(chattest.Alice, r.server.Channel(), "hi"))
+	stop()
+	r.must(<-ended)
+	r.server.AwaitSockets(0)
+	r.server.AwaitUnacknowledged(1, 4)
 }

@@ -14,6 +14,7 @@ var editButton = []chat.Button{{Action: "edit", Label: "Edit"}}
 func TestAClickOnAPrivatePostKnowsItsThread(t *testing.T) {
 	r := newRig(t).run()
 	post := r.reply(chat.Message{Text: "between us", Buttons: editButton})
+	r.server.Say(chattest.Bob, post.Place, "opens the thread")
 	post.Private = true
 	equal(t, "id", r.post(post).ID, "")
 	r.server.Click(chattest.Alice, r.only(), "Edit")

@@ -3,7 +3,6 @@ package slack_test
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"strings"
 	"sync"
 	"testing"
@@ -28,17 +27,17 @@ type rig struct {
 	server   *fakeslack.Server
 	platform *slack.Platform
 	events   *chattest.Recorder
-	log      *logBuffer
+	log      *chattest.Log
 }
 
 // newRig returns an adapter that is not running. Its tests run in parallel.
 func newRig(t *testing.T, adjust ...func(*slack.Options)) *rig {
 	t.Helper()
 	t.Parallel()
-	r := &rig{T: t, server: fakeslack.New(t), events: &chattest.Recorder{}, log: &logBuffer{}}
+	r := &rig{T: t, server: fakeslack.New(t), events: &chattest.Recorder{}, log: &chattest.Log{}}
 	opts := slack.Options{
 		BotToken: fakeslack.BotToken, AppToken: fakeslack.AppToken, APIURL: r.server.APIURL(),
-		Log: slog.New(slog.NewTextHandler(r.log, nil)),
+		Log: r.log.Logger(),
 	}
 	for _, change := range adjust {
 		change(&opts)
@@ -135,21 +134,4 @@ func equal[T any](t testing.TB, what string, got, want T) {
 
 func refusal(code string) fakeslack.Answer {
 	return fakeslack.Answer{Body: `{"ok":false,"error":"` + code + `"}`}
-}
-
-type logBuffer struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (b *logBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.Write(p)
-}
-
-func (b *logBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.String()
 }

@@ -188,14 +188,19 @@ func (s *session) receive(from *socket, frame []byte) error {
 }
 
 func (s *session) greet(connections int) {
-	team := s.read.me.team
 	s.state.Set(nil)
-	s.log.Info("connected", "workspace", team)
+	s.log.Info("connected", "workspace", s.read.me.team)
 	s.crowded.Do(func() { // later, one of them may be the socket that is being replaced
 		if connections > 1 {
 			s.log.Warn("the Slack app has other connections, and each event goes to only one: they must share this database", "connections", connections)
 		}
 	})
+	s.announce()
+}
+
+// announce says that events may have been missed.
+func (s *session) announce() {
+	team := s.read.me.team
 	s.queue.Connected(team, func(context.Context) (chat.Event, error) {
 		return chat.Connected{Platform: platformName, Workspace: team}, nil
 	})

@@ -41,6 +41,12 @@ func mentions(s *scene) {
 	})
 }
 
+func barredMentions(s *scene) {
+	s.arena()
+	event := s.say(Alice, s.stage.Channel(), s.stage.Mention(Monitor))
+	equal(s, "mentions", event.Mentions, []chat.Mention{{End: len("@Monitor"), User: s.stage.UserID(Monitor), Barred: true}})
+}
+
 func locate(text, name string, mention chat.Mention) chat.Mention {
 	mention.Start = strings.Index(text, name)
 	mention.End = mention.Start + len(name)

@@ -18,6 +18,7 @@ func Run(t *testing.T, open func(t *testing.T) (chat.Platform, Stage)) {
 		{"Connected", connected},
 		{"Said", said},
 		{"Mentions", mentions},
+		{"BarredMentions", barredMentions},
 		{"Standing", standing},
 		{"Threads", threads},
 		{"DirectMessages", directMessages},
@@ -56,6 +57,13 @@ func Run(t *testing.T, open func(t *testing.T) (chat.Platform, Stage)) {
 		{"EditOfDeletedCard", editOfDeletedCard},
 		{"ThreadHistory", threadHistory},
 		{"RoomHistory", roomHistory},
+
+		{"Crowd", crowd},
+		{"UnsavedMessage", unsavedMessage},
+		{"Outage", outage},
+		{"DeletedChannel", deletedChannel},
+		{"EditMishaps", editMishaps},
+		{"FindByMark", findByMark},
 
 		{"Stream", stream},
 		{"StreamRewritten", streamRewritten},

@@ -3,7 +3,6 @@ package fakediscord
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/internal/chattest"
@@ -120,13 +119,6 @@ func (s *Server) RevokeToken() {
 	s.Disconnect()
 }
 
-// SetHeartbeat sets the interval that later clients are asked to keep.
-func (s *Server) SetHeartbeat(interval time.Duration) {
-	s.Lock()
-	defer s.Unlock()
-	s.heartbeat = interval
-}
-
 // SetStartsLeft sets how many more sessions the bot may start today.
 func (s *Server) SetStartsLeft(n int) {
 	s.Lock()
@@ -154,14 +146,32 @@ func (s *Server) ReplyOnce(prefix string, reply Reply) {
 	s.replies = append(s.replies, scripted{prefix, reply})
 }
 
-// Calls counts the calls so far that start with prefix, as in ReplyOnce.
-func (s *Server) Calls(prefix string) (n int) {
+// Calls counts the calls so far that start with prefix, as in ReplyOnce. A
+// request for a new session counts as "IDENTIFY".
+func (s *Server) Calls(prefix string) int {
 	s.Lock()
 	defer s.Unlock()
+	return s.calls(prefix)
+}
+
+// AwaitCalls blocks until Calls is at least n.
+func (s *Server) AwaitCalls(prefix string, n int) {
+	s.t.Helper()
+	s.Until("calls of "+prefix, func() bool { return s.calls(prefix) >= n })
+}
+
+func (s *Server) calls(prefix string) (n int) {
 	for call, times := range s.requests {
 		if strings.HasPrefix(call, prefix) {
 			n += times
 		}
 	}
 	return n
+}
+
+// Webhooks counts those in all channels.
+func (s *Server) Webhooks() int {
+	s.Lock()
+	defer s.Unlock()
+	return len(s.webhooks)
 }

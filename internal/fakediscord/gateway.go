@@ -32,6 +32,7 @@ const (
 
 	// dailyStarts is how many sessions a bot may start in a day before its token is reset.
 	dailyStarts = 1000
+	startEvery  = 5 * time.Second // under the rate limits
 
 	// A session can be resumed for this long, and over this many events.
 	resumeTime   = time.Minute
@@ -119,7 +120,7 @@ func (s *Server) serveGateway(w http.ResponseWriter, r *http.Request) {
 	s.ServeSocket(w, r, chattest.Protocol{
 		ReadLimit: 4096,
 		Opened: func(socket *chattest.Socket) {
-			send(socket, frame{Op: opHello, Data: encode(object{"heartbeat_interval": s.heartbeat.Milliseconds()})})
+			send(socket, frame{Op: opHello, Data: encode(object{"heartbeat_interval": 41250})})
 		},
 		Received: s.receive,
 		Closed:   s.part,
@@ -148,6 +149,9 @@ func (s *Server) receive(socket *chattest.Socket, data []byte) {
 		send(socket, frame{Op: opHeartbeatAck})
 		return
 	}
+	if f.Op == opIdentify {
+		s.requests["IDENTIFY"]++
+	}
 	var hello struct {
 		Token    string `json:"token"`
 		Intents  int    `json:"intents"`
@@ -168,6 +172,8 @@ func (s *Server) receive(socket *chattest.Socket, data []byte) {
 		socket.HangUp(s.closeCode)
 	case hello.Intents&unavailableIntents != 0:
 		socket.HangUp(closeDisallowedIntents)
+	case s.Limited() && time.Since(s.lastStart) < startEvery:
+		send(socket, frame{Op: opInvalidSession, Data: encode(false)})
 	default:
 		if hello.Intents&neededIntents != neededIntents {
 			s.Fault("the intents %d leave out messages or their content", hello.Intents)
@@ -183,6 +189,7 @@ func (s *Server) begin(socket *chattest.Socket) {
 		socket.HangUp(closeBadToken)
 		return
 	}
+	s.lastStart = time.Now()
 	id, begun := s.newID(), &session{socket: socket}
 	s.sessions[id] = begun
 	begun.emit(event("READY", object{

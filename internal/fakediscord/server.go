@@ -42,7 +42,7 @@ type Server struct {
 	lastEvent  frame
 	greetings  []greeting
 	closeCode  int // with which every client is turned away, if any
-	heartbeat  time.Duration
+	lastStart  time.Time
 	startsLeft int // of the day's sessions
 
 	buckets  map[string]*bucket
@@ -64,7 +64,6 @@ func New(t chattest.Reporter) *Server {
 		interactions: map[string]*interaction{},
 		forms:        map[chattest.Actor]*form{},
 		sessions:     map[string]*session{},
-		heartbeat:    41250 * time.Millisecond,
 		startsLeft:   dailyStarts,
 		buckets:      map[string]*bucket{},
 		requests:     map[string]int{},

@@ -98,6 +98,9 @@ func (s *Server) postEphemeral(args url.Values) (object, *refusal) {
 	if no := s.fill(m, args); no != nil {
 		return nil, no
 	}
+	if m.thread != "" && len(s.levels[m.level()]) == 0 {
+		s.Fault("a private message under %s, where nobody sees it until the thread has a reply", m.thread)
+	}
 	m.privateTo = who
 	s.add(m)
 	return object{"message_ts": m.ts}, nil

@@ -178,12 +178,19 @@ func (s *Server) Disconnect() {
 	s.listeners = nil
 }
 
-// Refresh asks each client to reconnect, as Slack does every few hours.
-func (s *Server) Refresh() {
+// Dismiss sends each client a disconnect: "refresh_requested" comes every few
+// hours, and "link_disabled" when Socket Mode is switched off.
+func (s *Server) Dismiss(reason string) {
 	s.Lock()
 	defer s.Unlock()
 	for _, socket := range s.listeners {
-		socket.Send(encode(object{"type": "disconnect", "reason": "refresh_requested"}))
+		socket.Send(encode(object{"type": "disconnect", "reason": reason}))
 	}
 	s.listeners = nil
+}
+
+// AwaitUnacknowledged blocks until at least so many envelopes, and at most so many, lack an acknowledgement.
+func (s *Server) AwaitUnacknowledged(least, most int) {
+	s.t.Helper()
+	s.Until("acknowledgements", func() bool { return len(s.envelopes) >= least && len(s.envelopes) <= most })
 }
