@@ -214,6 +214,7 @@ func TestRefusalsAreClassified(t *testing.T) {
 	}{
 		{reply{Status: 401, Body: `{"code":0,"message":"no such token: ` + fakediscord.Token + `"}`}, chat.Forbidden},
 		{reply{Status: 400, Body: `{"code":160005}`}, chat.Forbidden},
+		{reply{Status: 400, Body: `{"code":10003}`}, chat.Forbidden},
 		{reply{Status: 403, Body: `{"code":200000}`}, chat.Rejected},
 		{reply{Status: 413, Body: "<html>"}, chat.Rejected},
 		{reply{Status: 503, Body: `{"code":130000}`}, chat.Unavailable},

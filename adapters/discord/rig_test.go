@@ -3,6 +3,7 @@ package discord_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,6 +17,14 @@ import (
 	"github.com/convene/convene/internal/chattest"
 	"github.com/convene/convene/internal/fakediscord"
 )
+
+// The tests mostly wait out Discord's deadlines, so more can run at once than there are cores.
+func TestMain(m *testing.M) {
+	if err := flag.Set("test.parallel", "6"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 const (
 	alice = chattest.Alice

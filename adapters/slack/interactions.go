@@ -165,7 +165,7 @@ func (s *session) whisper(ctx context.Context, to chat.Origin, responseURL strin
 }
 
 func (s *session) respond(ctx context.Context, responseURL string, post chat.Post) error {
-	err := slack.PostWebhookCustomHTTPContext(ctx, responseURL, s.web.http, &slack.WebhookMessage{
+	err := slack.PostWebhookCustomHTTPContext(ctx, responseURL, s.web.urgent, &slack.WebhookMessage{
 		ResponseType:    slack.ResponseTypeEphemeral,
 		ThreadTimestamp: string(post.Place.Thread),
 		Text:            summary(post.Message),

@@ -43,7 +43,7 @@ func (p *Platform) Run(ctx context.Context, _ []chat.CommandSpec, handler chat.H
 	hangUp()
 	s.reading.Wait()
 	p.state.Set(cmp.Or(err, link.ErrStopped))
-	p.web.http.CloseIdleConnections()
+	p.web.closeIdleConnections()
 	return err
 }
 

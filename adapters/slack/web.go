@@ -29,6 +29,7 @@ const (
 // timeout, a strict reading of replies, and notes of what they say about the token.
 type webClient struct {
 	http    *http.Client
+	urgent  *http.Client // for calls that a person waits on, which cannot queue behind a crowd of posts
 	base    string
 	token   string
 	scopes  atomic.Pointer[[]string] // nil until Slack has listed them
@@ -37,12 +38,28 @@ type webClient struct {
 }
 
 func newWebClient(base, token string) *webClient {
-	return &webClient{base: base, token: token, doubted: make(chan struct{}, 1), http: &http.Client{
+	return &webClient{base: base, token: token, doubted: make(chan struct{}, 1), http: newHTTPClient(), urgent: newHTTPClient()}
+}
+
+func newHTTPClient() *http.Client {
+	return &http.Client{
 		Transport: link.NewTransport(),
 		Timeout:   requestTimeout,
 		// Most calls hold the token in their body, which a redirect would pass on.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
+	}
+}
+
+func (c *webClient) closeIdleConnections() {
+	c.http.CloseIdleConnections()
+	c.urgent.CloseIdleConnections()
+}
+
+func (c *webClient) clientFor(method string) *http.Client {
+	if method == "users.info" || method == "views.open" {
+		return c.urgent
+	}
+	return c.http
 }
 
 // Do sends a request. A Web API reply comes back only if it says "ok".
@@ -51,7 +68,7 @@ func (c *webClient) Do(req *http.Request) (*http.Response, error) {
 	if until, ok := c.limited.Load(method); ok && time.Now().Before(until.(time.Time)) {
 		return nil, &slack.RateLimitedError{RetryAfter: time.Until(until.(time.Time))}
 	}
-	resp, err := c.http.Do(req)
+	resp, err := c.clientFor(method).Do(req)
 	if err != nil {
 		return nil, err
 	}
