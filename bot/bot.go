@@ -17,6 +17,7 @@ import (
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/bot/internal/attachments"
 	"github.com/convene/convene/bot/internal/budget"
+	"github.com/convene/convene/bot/internal/catchup"
 	"github.com/convene/convene/bot/internal/command"
 	"github.com/convene/convene/bot/internal/delivery"
 	"github.com/convene/convene/bot/internal/knowledge"
@@ -92,8 +93,9 @@ type Bot struct {
 	courier    *delivery.Courier
 	transcript *transcript.Keeper
 	taker      *turn.Taker
-	met        sync.Map // rooms that have a watermark
-	groupless  sync.Map // workspaces in which agents may not have groups
+	sweepers   map[string]*catchup.Sweeper // by platform
+	met        sync.Map                    // when each room's watermark was last noted
+	groupless  sync.Map                    // workspaces in which agents may not have groups
 
 	runsPerPerson int
 }
@@ -126,6 +128,7 @@ func New(o Options) (*Bot, error) {
 	b.view = &view.View{Book: book, Team: agents, Policy: o.policy()}
 	b.runner = &runner.Runner{View: b.view, Caps: budget.Caps(o.Budget)}
 	b.courier = &delivery.Courier{Store: b.store, View: b.view, Platforms: b.platforms, Log: b.log, Beat: beat, Observe: o.OnDelivery}
+	b.sweepers = b.newSweepers(beat)
 	b.transcript = &transcript.Keeper{Store: b.store, Platforms: b.platforms, Log: b.log}
 	b.taker = &turn.Taker{
 		Store: b.store, Runner: b.runner, Courier: b.courier, Transcript: b.transcript, Log: b.log, Beat: beat,
@@ -173,6 +176,9 @@ func (b *Bot) Run(ctx context.Context) error {
 			stop()
 			return err
 		})
+	}
+	for _, sweeper := range b.sweepers {
+		platforms.Go(func() error { sweeper.Run(serving); return nil })
 	}
 	platforms.Go(func() error {
 		if err := b.taker.Tools.Knowledge.Index(serving); err != nil && serving.Err() == nil {

@@ -2,75 +2,151 @@ package bot
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/catchup"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/persistence"
 )
 
-// Each room and thread costs a call to the platform at every connection, so
-// catching up is bounded.
-const (
-	catchUpRooms   = 20
-	catchUpThreads = 20 // in all of them
-	catchUpAge     = 7 * 24 * time.Hour
-	catchUpTime    = 30 * time.Second
+// actWithin is the age beyond which a missed request may no longer be wanted.
+const actWithin = time.Hour
 
-	// actWithin is the age beyond which a missed request may no longer be wanted.
-	actWithin = time.Hour
+// The reasons for not taking up a missed request.
+const (
+	missedGone      collab.Reason = "missed_gone"
+	missedNotTheirs collab.Reason = "missed_not_theirs"
 )
 
-// tooLate is the reason for not acting on a missed request.
-const tooLate collab.Reason = "too_late"
+// arrival is how a message came to be handled.
+type arrival int
 
-// meet notes a room the first time that anything is said in it.
-func (h handler) meet(ctx context.Context, said chat.Said) error {
-	if _, met := h.met.Load(said.Place.Room); met {
+const (
+	onTime    arrival = iota
+	missed            // from history
+	late              // from history, and too old to act on unasked
+	confirmed         // late, and still wanted
+)
+
+func (b *Bot) newSweepers(beat time.Duration) map[string]*catchup.Sweeper {
+	sweepers := map[string]*catchup.Sweeper{}
+	for name, platform := range b.platforms {
+		if sweeper := catchup.New(b.store, platform, handler{b, platform}, b.log, beat); sweeper != nil {
+			sweepers[name] = sweeper
+		}
+	}
+	return sweepers
+}
+
+// noteGap has what was said before a connection taken up, in the background.
+func (h handler) noteGap(ctx context.Context, event chat.Connected) error {
+	if sweeper := h.sweepers[event.Platform]; sweeper != nil {
+		return sweeper.Connected(ctx, event.Workspace)
+	}
+	return nil
+}
+
+// mark keeps a room's watermark up with what is said there.
+func (h handler) mark(ctx context.Context, said chat.Said) error {
+	noted, _ := h.met.Load(said.Place.Room)
+	if at, met := noted.(time.Time); met && said.At.Sub(at) < persistence.MarkEvery {
 		return nil
 	}
-	err := h.store.Update(ctx, func(tx *persistence.Tx) error {
-		return tx.HeardOf(collab.Room(said.Place.Room), said.At.Add(-time.Nanosecond))
-	})
+	err := h.store.Update(ctx, func(tx *persistence.Tx) error { return tx.Heard(collab.Room(said.Place.Room), said.At) })
 	if err == nil {
-		h.met.Store(said.Place.Room, true)
+		h.met.Store(said.Place.Room, said.At)
 	}
 	return err
 }
 
-// catchUp handles, oldest first, what was said while Convene was not listening.
-// A message that it has handled before is passed over, as any repeat is.
-func (h handler) catchUp(ctx context.Context, marks []persistence.Watermark) error {
-	missed, err := h.missed(ctx, marks)
-	slices.SortStableFunc(missed, func(a, b chat.Said) int { return a.At.Compare(b.At) })
-	for _, said := range missed {
-		if err := h.said(ctx, said, time.Since(said.At) > actWithin); err != nil {
+// Known implements [catchup.Listener].
+func (h handler) Known(ctx context.Context, room chat.Room, id chat.MessageID) bool {
+	seen, err := h.store.Read(ctx).Seen(eventKey(collab.Room(room), string(id)))
+	return err == nil && seen
+}
+
+// Missed implements [catchup.Listener].
+func (h handler) Missed(ctx context.Context, said chat.Said) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
+	if time.Since(said.At) > actWithin {
+		return h.said(ctx, said, late)
+	}
+	return h.said(ctx, said, missed)
+}
+
+func lateSubject(room collab.Room, message string) string { return "late " + eventKey(room, message) }
+
+// askFirst offers to take up a late message that may have been meant for Convene.
+// The offer is public, since a private one is lost on someone who is away.
+func (r *request) askFirst(thread persistence.Thread) error {
+	choice, _ := command.Verdict(r.text)
+	followUp := thread.Agent != "" && !thread.Shared
+	if !addressed(r.addresses) && !r.Direct && choice == "" && !followUp {
+		return nil
+	}
+	control := command.Control{Deed: command.TakeUp, Number: int(r.message.At.Unix()), Arg: string(r.message.ID)}
+	if r.Place.Thread != "" {
+		control.Choice = "reply"
+	}
+	thread, err := r.beneath()
+	if err != nil {
+		return err
+	}
+	offer := r.view.Late(*r.message, control.ID())
+	_, err = delivery.Post(r.tx, thread.ID, delivery.Letter{Subject: lateSubject(r.room, control.Arg), Message: &offer, For: r.From.ID})
+	return err
+}
+
+// takeUp handles a late message as it now stands, at its sender's click.
+func (h handler) takeUp(ctx context.Context, click chat.Click, control command.Control) (chat.Response, error) {
+	archive, recalls := h.platform.(chat.Archive)
+	if !recalls || !h.admits(click.Origin) {
+		return chat.Response{}, collab.Refusal{Reason: notAllowed}
+	}
+	place, sent := click.Place, time.Unix(int64(control.Number), 0)
+	if control.Choice == "" {
+		place.Thread = ""
+	}
+	found, _, err := archive.Recall(ctx, place, chat.Window{
+		After: sent.Add(-time.Second), Before: sent.Add(2 * time.Second),
+		Skip: func(id chat.MessageID) bool { return string(id) != control.Arg },
+	})
+	switch {
+	case err != nil:
+	case len(found) == 0:
+		err = collab.Refusal{Reason: missedGone}
+	case found[0].From.ID != click.From.ID:
+		err = collab.Refusal{Reason: missedNotTheirs}
+	default:
+		err = h.said(ctx, found[0], confirmed)
+	}
+	if err != nil {
+		return chat.Response{}, err
+	}
+	return h.interact(ctx, click.Origin, click.ID, func(r *request) error {
+		thread, err := r.here()
+		if err != nil {
 			return err
 		}
-	}
-	return err
+		return delivery.Revise(r.tx, thread.ID, lateSubject(r.room, control.Arg), view.Controls{Footer: r.view.Say("late.taken_up")})
+	})
 }
 
-func (h handler) missed(ctx context.Context, marks []persistence.Watermark) (missed []chat.Said, err error) {
-	limited, cancel := context.WithTimeout(ctx, catchUpTime)
-	defer cancel()
-	oldest, threads := time.Now().Add(-catchUpAge), catchUpThreads
-	for _, mark := range marks {
-		heads, err := h.store.Read(ctx).RecentHeads(mark.Room, oldest, threads)
-		if err != nil {
-			return nil, err
-		}
-		threads -= len(heads)
-		for _, head := range append(heads, "") {
-			history, err := h.platform.History(limited, chat.Place{Room: chat.Room(mark.Room), Thread: chat.MessageID(head)})
-			if err != nil {
-				h.log.Warn("messages that were missed could not be fetched", "channel", mark.Room.Channel, "error", err)
-			}
-			missed = append(missed, slices.DeleteFunc(history, func(said chat.Said) bool {
-				return said.From.Standing == chat.Self || string(said.ID) == head || !said.At.After(mark.At)
-			})...)
-		}
-	}
-	return missed, nil
+func addressed(addresses []command.Address) bool {
+	return slices.ContainsFunc(addresses, func(a command.Address) bool { return a.Bot || a.Agent != "" })
+}
+
+func eventKey(room collab.Room, id string) string {
+	return "event " + room.Platform + "/" + room.Workspace + "/" + room.Channel + " " + id
 }

@@ -50,12 +50,7 @@ func spelt(text string, addresses []command.Address) string {
 
 func (h handler) connected(ctx context.Context, event chat.Connected) error {
 	h.transcript.Reconnected(event.Platform)
-	// Read first, since new messages raise them.
-	marks, err := h.store.Read(ctx).Watermarks(event.Platform, event.Workspace, catchUpRooms)
-	if err != nil {
-		return err
-	}
-	err = h.store.Update(ctx, func(tx *persistence.Tx) error {
+	err := h.store.Update(ctx, func(tx *persistence.Tx) error {
 		if h.platform.Traits().Forgetful {
 			if err := h.showOpenGates(tx, event.Platform); err != nil {
 				return err
@@ -65,9 +60,6 @@ func (h handler) connected(ctx context.Context, event chat.Connected) error {
 	})
 	if maker, ok := h.platform.(chat.GroupMaker); ok {
 		err = errors.Join(err, h.makeGroups(ctx, maker, event))
-	}
-	if !h.platform.Traits().Forgetful {
-		err = errors.Join(err, h.catchUp(ctx, marks))
 	}
 	return err
 }

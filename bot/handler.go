@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 
 	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
 	"github.com/convene/convene/bot/internal/transcript"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/persistence"
@@ -49,7 +50,7 @@ func (h handler) Handle(ctx context.Context, event chat.Event) (response chat.Re
 	}
 	switch event := event.(type) {
 	case chat.Said:
-		return response, h.said(ctx, event, false)
+		return response, h.said(ctx, event, onTime)
 	case chat.Edited:
 		return response, h.rewrite(ctx, event.Place.Room, event.ID, func(tx *persistence.Tx, room collab.Room) error {
 			return tx.EditLine(room, transcript.LineOf(event.Said))
@@ -61,13 +62,16 @@ func (h handler) Handle(ctx context.Context, event chat.Event) (response chat.Re
 	case chat.Command:
 		return h.interact(ctx, event.Origin, event.ID, func(r *request) error { return r.slash(event) })
 	case chat.Click:
+		if control, err := command.ParseControl(event.Action); err == nil && control.Deed == command.TakeUp {
+			return h.takeUp(ctx, event, control)
+		}
 		return h.interact(ctx, event.Origin, event.ID, func(r *request) error { return r.click(event.Action) })
 	case chat.Submit:
 		return h.submit(ctx, event)
 	case chat.Suggest:
 		return h.suggest(ctx, event)
 	case chat.Connected:
-		return response, errors.Join(h.noteWorkspace(ctx, event), h.connected(ctx, event))
+		return response, errors.Join(h.noteGap(ctx, event), h.noteWorkspace(ctx, event), h.connected(ctx, event))
 	}
 	return response, nil
 }
@@ -86,6 +90,9 @@ func (h handler) explain(ctx context.Context, event chat.Event, response chat.Re
 	}
 	if ctx.Err() == nil { // being cut off by a stop is no fault
 		h.log.Error("an event could not be handled", "event", fmt.Sprintf("%T", event), "error", err)
+	}
+	if said, ok := event.(chat.Said); ok && h.platform.Traits().Retries {
+		return h.delayed(said), err
 	}
 	return chat.Response{Private: &message}, err
 }

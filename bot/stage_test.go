@@ -26,6 +26,8 @@ type stage struct {
 	mishaps  []string // for the next posts
 	groups   []chat.Group
 	noGroups bool
+
+	unreadable int // how many of the next calls to Recall fail
 }
 
 // message is a person's if it has no post.
@@ -136,6 +138,29 @@ func (s *stage) History(_ context.Context, place chat.Place) ([]chat.Said, error
 		}
 	}
 	return history, nil
+}
+
+// Recall gives two messages at a time, so that scripts meet more than one page.
+func (s *stage) Recall(_ context.Context, place chat.Place, window chat.Window) (found []chat.Said, rest chat.MessageID, _ error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.unreadable > 0 {
+		s.unreadable--
+		return nil, rest, &chat.Error{Failure: chat.Unavailable, Err: errors.New("history is down")}
+	}
+	for _, m := range s.messages {
+		if m.ID == window.Rest {
+			break
+		}
+		if m.Place == place && !m.deleted && m.post == nil && window.Has(m.ID, m.At) {
+			found = append(found, m.Said)
+		}
+	}
+	if len(found) > 2 {
+		found = found[len(found)-2:]
+		rest = found[0].ID
+	}
+	return found, rest, nil
 }
 
 func (s *stage) Download(_ context.Context, file chat.Attachment, _ int64) ([]byte, error) {

@@ -17,12 +17,12 @@ import (
 )
 
 // said handles a message. Talk that has nothing to do with Convene is neither
-// stored nor answered, and one that is late is only stored.
-func (h handler) said(ctx context.Context, said chat.Said, late bool) error {
+// stored nor answered.
+func (h handler) said(ctx context.Context, said chat.Said, how arrival) error {
 	if !h.serves(said.Origin) || said.Direct && !h.admits(said.Origin) {
 		return nil
 	}
-	if err := h.meet(ctx, said); err != nil {
+	if err := h.mark(ctx, said); err != nil {
 		return err
 	}
 	read := h.store.Read(ctx)
@@ -30,22 +30,28 @@ func (h handler) said(ctx context.Context, said chat.Said, late bool) error {
 	if err != nil {
 		return err
 	}
+	if how != onTime && said.At.Before(thread.JoinedAt) {
+		thread = persistence.Thread{} // it was people's own when this was said
+	}
 	addresses, err := h.addresses(read, said.Place.Room, said.Text, said.Mentions)
 	if err != nil {
 		return err
 	}
-	addressed := slices.ContainsFunc(addresses, func(a command.Address) bool { return a.Bot || a.Agent != "" })
-	if !thread.Joined && !said.Direct && (!addressed || !h.admits(said.Origin)) {
+	if !thread.Joined && !said.Direct && (!addressed(addresses) || !h.admits(said.Origin)) {
 		return nil
+	}
+	event, hear := string(said.ID), (*request).hear
+	switch how {
+	case late:
+		hear = (*request).askFirst
+	case confirmed:
+		event += " confirmed"
 	}
 	var readings []persistence.Reading
 	handle := func(act func(*request, persistence.Thread) error) error {
 		return h.store.Update(ctx, func(tx *persistence.Tx) error {
-			r, err := h.begin(tx, said.Origin, string(said.ID))
+			r, err := h.begin(tx, said.Origin, event)
 			if r == nil {
-				return err
-			}
-			if err := tx.Heard(r.room, said.At); err != nil {
 				return err
 			}
 			r.message, r.text, r.addresses, r.readings = &said, said.Text, addresses, readings
@@ -60,16 +66,9 @@ func (h handler) said(ctx context.Context, said chat.Said, late bool) error {
 			return act(r, thread)
 		})
 	}
-	if late {
-		err = handle(func(r *request, _ persistence.Thread) error {
-			if choice, _ := command.Verdict(said.Text); addressed || r.Direct || choice != "" {
-				return collab.Refusal{Reason: tooLate}
-			}
-			return nil
-		})
-	} else if err = handle((*request).hear); errors.Is(err, errNeedsFiles) {
+	if err = handle(hear); errors.Is(err, errNeedsFiles) {
 		readings = h.readAttachments(ctx, said)
-		err = handle((*request).hear)
+		err = handle(hear)
 	}
 	if explanation, refused := h.view.Refused(err); refused {
 		return handle(func(r *request, _ persistence.Thread) error { return r.whisper(explanation) })

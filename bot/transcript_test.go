@@ -174,6 +174,7 @@ func (p *play) perform(script string) string {
 // settle lets model calls through one at a time until nothing more happens.
 func (p *play) settle() {
 	for p.handler != nil {
+		p.awaitCatchUp()
 		p.awaitQuiet()
 		p.noteNewPosts()
 		c, line := p.model.next()
@@ -182,6 +183,19 @@ func (p *play) settle() {
 		}
 		p.noteCall(c)
 		c.line <- line
+	}
+}
+
+// awaitCatchUp polls, since the end of a gap is no event.
+func (p *play) awaitCatchUp() {
+	for began := time.Now(); ; time.Sleep(time.Millisecond) {
+		gaps, err := p.store.Read(p.t.Context()).Gaps(p.stage.traits.Name)
+		if err != nil || time.Since(began) > time.Minute {
+			p.t.Fatalf("still catching up (%v), after:\n%s", err, &p.out)
+		}
+		if len(gaps) == 0 {
+			return
+		}
 	}
 }
 
@@ -252,6 +266,8 @@ func (p *play) direct(direction string) {
 		p.start()
 	case "again":
 		p.send("", p.lastEvent)
+	case "unreadable":
+		p.stage.with(func() { p.stage.unreadable, _ = strconv.Atoi(rest) })
 	case "posts":
 		p.stage.with(func() { p.stage.mishaps = strings.Fields(rest) })
 	default:

@@ -2,26 +2,46 @@ package persistence
 
 import (
 	"context"
+	"strings"
 	"time"
 )
 
+// An allowance is a debt that time pays off. Its row says when that will be done.
 const (
-	drawAt = `INSERT INTO allowances (name, full_at) SELECT ?, now + ? FROM clock WHERE TRUE ON CONFLICT (name) DO UPDATE
+	sqliteNow = "CAST(unixepoch('subsec') * 1e9 AS INTEGER)"
+	debtOf    = "SELECT coalesce(max(full_at), 0) - {now} FROM allowances WHERE name = ?"
+	draw      = `INSERT INTO allowances (name, full_at) VALUES (?, {now} + ?) ON CONFLICT (name) DO UPDATE
 		SET full_at = CASE WHEN allowances.full_at + ? > excluded.full_at THEN allowances.full_at + ? ELSE excluded.full_at END
-		RETURNING full_at - (SELECT now FROM clock)`
-	drawOnPostgres = "WITH clock AS (SELECT " + databaseNow + " AS now) " + drawAt
-	drawOnSQLite   = "WITH clock AS (SELECT CAST(unixepoch('subsec') * 1e9 AS INTEGER) AS now) " + drawAt
+		WHERE allowances.full_at + ? <= {now} + ?`
+	withhold = `INSERT INTO allowances (name, full_at) VALUES (?, {now} + ?)
+		ON CONFLICT (name) DO UPDATE SET full_at = excluded.full_at WHERE excluded.full_at > allowances.full_at`
 )
 
-// Draw charges an allowance that all processes share, and that comes back with
-// time. Its debt rises by cost, and to least if that is more. Draw returns the debt.
-func (s *Store) Draw(ctx context.Context, name string, cost, least time.Duration) (debt time.Duration, err error) {
-	draw := drawOnSQLite
+func (s *Store) withClock(statement string) string {
 	if s.shared {
-		draw = drawOnPostgres
+		return strings.ReplaceAll(statement, "{now}", databaseNow)
 	}
+	return strings.ReplaceAll(statement, "{now}", sqliteNow)
+}
+
+// Draw adds cost to the debt of an allowance that all processes share. If the
+// debt would pass most, it adds nothing, and says how long to wait instead.
+func (s *Store) Draw(ctx context.Context, name string, cost, most time.Duration) (wait time.Duration, err error) {
 	err = s.Update(ctx, func(tx *Tx) error {
-		return tx.db.Raw(draw, name, int64(least), int64(cost), int64(cost)).Row().Scan(&debt)
+		wait = 0
+		drawn, err := tx.exec(s.withClock(draw), name, int64(cost), int64(cost), int64(cost), int64(cost), int64(most))
+		if drawn == 1 || err != nil {
+			return err
+		}
+		var debt time.Duration
+		err = tx.row(s.withClock(debtOf), name).Scan(&debt)
+		wait = max(debt+cost-most, time.Millisecond)
+		return err
 	})
-	return debt, err
+	return wait, err
+}
+
+// Withhold raises an allowance's debt, unless it is higher already.
+func (s *Store) Withhold(ctx context.Context, name string, debt time.Duration) error {
+	return s.Update(ctx, func(tx *Tx) error { return tx.run(s.withClock(withhold), name, int64(debt)) })
 }

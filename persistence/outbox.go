@@ -42,10 +42,9 @@ func (tx *Tx) Enqueue(thread collab.ThreadID, subject string, payload json.RawMe
 		return 0, err
 	}
 	const insert = `INSERT INTO outbox (thread_id, subject, due, posted_at, parked, version, created_at, payload, patch, progress)
-		VALUES (?, ?, TRUE, 0, '', 0, ?, ?, '', '') RETURNING id`
-	var id ItemID
-	err := tx.db.Raw(insert, string(thread), subject, time.Now().UnixNano(), string(payload)).Row().Scan(&id)
-	return id, err
+		VALUES (?, ?, TRUE, 0, '', 0, ?, ?, '', '')`
+	id, err := tx.insert(insert, string(thread), subject, time.Now().UnixNano(), string(payload))
+	return ItemID(id), err
 }
 
 // Revise marks the messages with a subject as out of date. Revisions that come
@@ -57,7 +56,7 @@ func (tx *Tx) Revise(thread collab.ThreadID, subject string, patch json.RawMessa
 	}
 	const revise = `UPDATE outbox SET version = version + 1, patch = ?, due = (parked = '' OR posted_at > 0),
 		parked = CASE WHEN posted_at > 0 THEN '' ELSE parked END WHERE subject = ?`
-	return tx.db.Exec(revise, string(patch), subject).Error
+	return tx.run(revise, string(patch), subject)
 }
 
 // Due returns what a thread has to send: every posted message that has been
@@ -67,24 +66,15 @@ func (r Reader) Due(thread collab.ThreadID) ([]Item, error) {
 		selectDue = "SELECT id, subject, version, created_at, posted_at, payload, patch, progress FROM outbox WHERE due AND thread_id = ?"
 		due       = selectDue + " AND posted_at > 0 UNION ALL SELECT * FROM (" + selectDue + " AND posted_at = 0 ORDER BY id LIMIT 1) AS next"
 	)
-	rows, err := r.db.Raw(due, string(thread), string(thread)).Rows()
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []Item
-	for rows.Next() {
+	items, err := rows(r, func(row scanner) (Item, error) {
 		item := Item{Thread: thread}
 		var created, posted int64
-		err := rows.Scan(&item.ID, &item.Subject, &item.Version, &created, &posted, (*[]byte)(&item.Payload), (*[]byte)(&item.Patch), (*[]byte)(&item.Progress))
-		if err != nil {
-			return nil, err
-		}
+		err := row.Scan(&item.ID, &item.Subject, &item.Version, &created, &posted, (*[]byte)(&item.Payload), (*[]byte)(&item.Patch), (*[]byte)(&item.Progress))
 		item.CreatedAt, item.PostedAt = time.Unix(0, created), timeOrZero(posted)
-		items = append(items, item)
-	}
+		return item, err
+	}, due, string(thread), string(thread))
 	slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.ID, b.ID) })
-	return items, rows.Err()
+	return items, err
 }
 
 // NextDue saves a sender's progress under its claim, and returns what is due
@@ -139,14 +129,14 @@ func (tx *Tx) ResumeSending(platform string) error {
 // clock. It is zero if it has not been.
 func (r Reader) PostedAt(subject string) (time.Time, error) {
 	var at int64
-	err := r.db.Raw("SELECT coalesce(max(posted_at), 0) FROM outbox WHERE subject = ?", subject).Scan(&at).Error
+	err := r.row("SELECT coalesce(max(posted_at), 0) FROM outbox WHERE subject = ?", subject).Scan(&at)
 	return timeOrZero(at), err
 }
 
 // LastPost says when a thread's latest message was posted, as [Tx.NotePost] recorded it.
 func (r Reader) LastPost(thread collab.ThreadID) (time.Time, error) {
 	var at int64
-	err := r.db.Raw("SELECT coalesce(max(at), 0) FROM last_posts WHERE thread_id = ?", thread).Scan(&at).Error
+	err := r.row("SELECT coalesce(max(at), 0) FROM last_posts WHERE thread_id = ?", thread).Scan(&at)
 	return timeOrZero(at), err
 }
 
@@ -154,7 +144,7 @@ func (r Reader) LastPost(thread collab.ThreadID) (time.Time, error) {
 func (tx *Tx) NotePost(thread collab.ThreadID, at time.Time) error {
 	const upsert = `INSERT INTO last_posts (thread_id, at) VALUES (?, ?)
 		ON CONFLICT (thread_id) DO UPDATE SET at = excluded.at WHERE excluded.at > last_posts.at`
-	return tx.db.Exec(upsert, thread, at.UnixNano()).Error
+	return tx.run(upsert, thread, at.UnixNano())
 }
 
 // SaveProgress records how much of an item is showing. It stays due.
@@ -163,22 +153,22 @@ func (tx *Tx) SaveProgress(item Item) error {
 	if !item.PostedAt.IsZero() {
 		posted = item.PostedAt.UnixNano()
 	}
-	return tx.db.Exec("UPDATE outbox SET progress = ?, posted_at = ? WHERE id = ?", string(item.Progress), posted, item.ID).Error
+	return tx.run("UPDATE outbox SET progress = ?, posted_at = ? WHERE id = ?", string(item.Progress), posted, item.ID)
 }
 
 // Sent records that an item is showing. It stays due if it was revised meanwhile.
 func (tx *Tx) Sent(item Item) error {
 	if item.Subject == "" {
-		return tx.db.Exec("DELETE FROM outbox WHERE id = ?", item.ID).Error
+		return tx.run("DELETE FROM outbox WHERE id = ?", item.ID)
 	}
 	const sent = "UPDATE outbox SET progress = ?, posted_at = ?, due = (version > ?) WHERE id = ?"
-	return tx.db.Exec(sent, string(item.Progress), item.PostedAt.UnixNano(), item.Version, item.ID).Error
+	return tx.run(sent, string(item.Progress), item.PostedAt.UnixNano(), item.Version, item.ID)
 }
 
 // Park sets aside an item that cannot be sent, so that it blocks no other.
 func (tx *Tx) Park(item Item, reason string) error {
 	const park = "UPDATE outbox SET due = FALSE, parked = ?, progress = ? WHERE id = ?"
-	return tx.db.Exec(park, storable(cmp.Or(reason, "no reason was given")), string(item.Progress), item.ID).Error
+	return tx.run(park, storable(cmp.Or(reason, "no reason was given")), string(item.Progress), item.ID)
 }
 
 // heedNudges wakes this process's senders whose outboxes another has added to.

@@ -132,24 +132,17 @@ func TestSendingResumesForOnePlatform(t *testing.T) {
 // courier posts what is due, and releases the lane when nothing is.
 func (r *rig) courier(posted chan<- string) persistence.Workers {
 	return persistence.Workers{Send: func(ctx context.Context, claim persistence.Claim) error {
-		for {
+		for save := func(*persistence.Tx) error { return nil }; ; {
 			var due []persistence.Item
 			err := r.Update(ctx, func(tx *persistence.Tx) (err error) {
-				if err := tx.Hold(claim); err != nil {
-					return err
-				}
-				if due, err = tx.Due(claim.Thread); err != nil || len(due) > 0 {
-					return err
-				}
-				return tx.Release(claim)
+				due, err = tx.NextDue(claim, save)
+				return err
 			})
 			if err != nil || len(due) == 0 {
 				return err
 			}
 			posted <- unquote(due[0].Payload)
-			if err := r.Update(ctx, func(tx *persistence.Tx) error { return tx.Sent(due[0]) }); err != nil {
-				return err
-			}
+			save = func(tx *persistence.Tx) error { return tx.Sent(due[0]) }
 		}
 	}}
 }

@@ -69,6 +69,10 @@ func Run(t *testing.T, open func(t *testing.T) (chat.Platform, Stage)) {
 		{"StreamRewritten", streamRewritten},
 		{"StreamOverflow", streamOverflow},
 		{"StreamDiscarded", streamDiscarded},
+		{"StrayPreviews", strayPreviews},
+		{"RecallRoom", recallRoom},
+		{"RecallThread", recallThread},
+		{"RepliedThreads", repliedThreads},
 		{"MakeGroup", makeGroup},
 		{"Download", download},
 	} {

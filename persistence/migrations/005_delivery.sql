@@ -10,25 +10,26 @@ CREATE TABLE allowances (
     full_at BIGINT NOT NULL -- when all that has been drawn on it will have come back
 );
 
--- A room's mark is raised to at only once that has stood for a while.
+-- All that was said up to settled has been heard, unless missed_since is set.
 ALTER TABLE watermarks ADD COLUMN settled BIGINT NOT NULL DEFAULT 0;
--- From when the room's history has yet to be read; 0 if it has been.
 ALTER TABLE watermarks ADD COLUMN missed_since BIGINT NOT NULL DEFAULT 0;
+-- The round of its workspace's gap in which the room was last read.
+ALTER TABLE watermarks ADD COLUMN read_in BIGINT NOT NULL DEFAULT 0;
 UPDATE watermarks SET settled = at;
+CREATE INDEX watermarks_in_workspace ON watermarks (workspace);
 
--- The processes that get each workspace's events.
+-- The processes that get each platform's events.
 CREATE TABLE listeners (
-    platform  TEXT NOT NULL,
-    workspace TEXT NOT NULL,
-    process   TEXT NOT NULL,
-    PRIMARY KEY (platform, workspace, process)
+    platform TEXT NOT NULL,
+    process  TEXT NOT NULL,
+    PRIMARY KEY (platform, process)
 );
 
 -- The workspaces whose events may have been missed.
 CREATE TABLE gaps (
     platform  TEXT NOT NULL,
     workspace TEXT NOT NULL,
-    round     INTEGER NOT NULL, -- rises if more may have been missed meanwhile
-    reader    TEXT NOT NULL,    -- the process that is catching up, if any
+    round     BIGINT NOT NULL, -- changes if more may have been missed meanwhile
+    reader    TEXT NOT NULL,   -- the process that is catching up, if any
     PRIMARY KEY (platform, workspace)
 );

@@ -6,6 +6,7 @@ import (
 	"container/list"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -30,10 +31,11 @@ func Of(kind string, pace chat.Pace, room chat.Room) Limit {
 
 // Ledger keeps the allowances' debts, for every process.
 type Ledger interface {
-	Draw(ctx context.Context, name string, cost, least time.Duration) (debt time.Duration, err error)
+	Draw(ctx context.Context, name string, cost, most time.Duration) (wait time.Duration, err error)
+	Withhold(ctx context.Context, name string, debt time.Duration) error
 }
 
-// Pacer hands out turns. It books one at a time, so processes alternate.
+// Pacer hands out turns.
 type Pacer struct {
 	Ledger Ledger
 
@@ -48,7 +50,6 @@ const otherEvery = 4
 type queue struct {
 	urgent, others list.List
 	calls          int
-	held           bool // a refusal has voided the turn that was booked
 	close          context.CancelFunc
 }
 
@@ -142,13 +143,16 @@ func (p *Pacer) remove(t *Ticket) {
 
 func (p *Pacer) serve(ctx context.Context, limit Limit, q *queue) {
 	for ctx.Err() == nil {
-		debt, err := p.Ledger.Draw(ctx, limit.name, limit.Every, limit.Every)
-		wait := debt - time.Duration(limit.Burst)*limit.Every
-		if err != nil {
-			wait = limit.Every // this process, at least, keeps to the pace
+		wait, err := p.Ledger.Draw(ctx, limit.name, limit.Every, time.Duration(limit.Burst)*limit.Every)
+		switch {
+		case err != nil:
+			sleep(ctx, limit.Every) // this process, at least, keeps to the pace
+			p.call(q)
+		case wait > 0:
+			sleep(ctx, wait+rand.N(limit.Every)/16) // so that no process is always first
+		default:
+			p.call(q)
 		}
-		sleep(ctx, wait)
-		p.call(q)
 	}
 }
 
@@ -159,8 +163,7 @@ func (p *Pacer) call(q *queue) {
 	if q.calls++; next == nil || q.calls%otherEvery == 0 && q.others.Len() > 0 {
 		next = q.others.Front()
 	}
-	if next == nil || q.held {
-		q.held = false
+	if next == nil {
 		return
 	}
 	t, _ := next.Value.(*Ticket)
@@ -171,16 +174,9 @@ func (p *Pacer) call(q *queue) {
 
 // Heed holds back everyone who shares a limit, if err says that it was passed.
 func (p *Pacer) Heed(ctx context.Context, limit Limit, err error) {
-	wait, throttled := retryAfter(err)
-	if !throttled || limit.Every == 0 {
-		return
-	}
-	// If this is not saved, the others learn from refusals of their own.
-	_, _ = p.Ledger.Draw(ctx, limit.name, 0, wait+time.Duration(limit.Burst-1)*limit.Every)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if q := p.queues[limit.name]; q != nil {
-		q.held = true
+	if wait, throttled := retryAfter(err); throttled && limit.Every > 0 {
+		// If this is not saved, the others learn from refusals of their own.
+		_ = p.Ledger.Withhold(ctx, limit.name, wait+time.Duration(limit.Burst-1)*limit.Every)
 	}
 }
 

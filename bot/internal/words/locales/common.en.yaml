@@ -103,7 +103,6 @@ refusal:
   needs_click: What is waiting here takes a click, so nothing changed. Use the buttons on its card.
   no_gate_yet: No gate is open while the agents are working, so that was not passed on. Say it again at the next gate.
   needs_channel: This needs the named approvers, who cannot see a direct message. Ask for it in a channel instead.
-  too_late: Convene was offline when you wrote, more than an hour ago, so it has not acted on that. Send it again if you still want it.
   needs_shared_room: "This needs the named approvers, and too few of them can reach {{.Code}}. Start it in a channel (from a shell, with `--room`), or add this room to their tokens' `rooms`."
   takes_no_text: "{{.Code}} takes no text, so nothing changed. To ask for changes, choose `revise`."
   gate_is_newer: That gate was posted after your reply, so nothing changed. Have a look at it, and answer again.

@@ -1,0 +1,214 @@
+package delivery_test
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/delivery"
+	"github.com/convene/convene/bot/internal/view"
+	"github.com/convene/convene/internal/testdb"
+	"github.com/convene/convene/persistence"
+)
+
+const parkedNotice = "set aside"
+
+func (r *rig) revise(subject, footer string) {
+	r.commit(func(tx *persistence.Tx) error {
+		return delivery.Revise(tx, r.run.Thread, subject, view.Controls{Footer: footer})
+	})
+}
+
+func TestRevisionsCoalesceAndAnUnchangedPanelIsLeftAlone(t *testing.T) {
+	r := newRig(t)
+	r.after = func(call string) error {
+		for _, owner := range []string{"Ann", "Bea", "Cy"} {
+			if strings.HasPrefix(call, "post") {
+				r.advance(owner)
+			}
+		}
+		return nil
+	}
+	r.send(r.panel())
+	r.called("post", "edit")
+	r.shows("Cy")
+	r.advance("Cy")
+	r.called()
+}
+
+func TestPostsGoAheadOfEditsThatWaitForTheirAllowance(t *testing.T) {
+	r := newRig(t)
+	r.traits.Edits = chat.Pace{Every: time.Hour}
+	r.send(r.panel())
+	r.settle()
+	r.advance("Ann")
+	r.called("post", "edit")
+
+	posted := make(chan string, 2)
+	r.with(func() { r.after = func(call string) error { posted <- call; return nil } })
+	r.advance("Bea")
+	r.send(text("a gate"))
+	if call := <-posted; call != "post a gate" {
+		t.Errorf("the first call was %q", call)
+	}
+}
+
+func TestFinalStateArrivesThroughARefusalAndARestart(t *testing.T) {
+	r := newRig(t)
+	r.traits.Edits = chat.Pace{Every: time.Millisecond}
+	r.send(r.panel())
+	r.settle()
+	refused := make(chan struct{}, 1)
+	r.refuse = func(string) error {
+		select {
+		case refused <- struct{}{}:
+		default:
+		}
+		return &chat.Error{Failure: chat.Throttled, RetryAfter: time.Millisecond, Err: errors.New("too fast")}
+	}
+	r.advance("Ann")
+	<-refused
+	r.stop()
+	r.refuse = nil
+	r.start()
+	r.shows("Ann")
+}
+
+func TestEditInDoubtIsNotTakenForTheOldVersion(t *testing.T) {
+	r := newRig(t)
+	r.advance("Ann")
+	r.send(r.panel())
+	r.settle()
+	r.after = func(call string) error {
+		if !strings.Contains(call, "Bea") {
+			return nil
+		}
+		r.advance("Ann")
+		return failure(chat.Unclear)
+	}
+	r.advance("Bea")
+	r.shows("Ann")
+}
+
+func TestPanelInDoubtIsLookedForByItsRun(t *testing.T) {
+	r := newRig(t)
+	r.after = once("post", failure(chat.Unclear))
+	r.refuse = func(call string) error {
+		if strings.HasPrefix(call, "post") {
+			r.advance("Ann")
+		}
+		return nil
+	}
+	r.send(r.panel())
+	r.called("post", "find "+string(r.run.ID), "edit")
+	r.shows("Ann")
+}
+
+func TestItemThatCannotBeSentIsParkedAlone(t *testing.T) {
+	for name, payload := range map[string]string{
+		"broken":     `{"message":`,
+		"too new":    `{"format":99,"message":{"text":"from the future"}}`,
+		"panics":     `{"format":1,"message":{"text":"trips a bug"}}`,
+		"has no run": `{"format":1,"panel":"gone"}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.commit(func(tx *persistence.Tx) error {
+				_, err := tx.Enqueue(r.run.Thread, "", []byte(payload))
+				return errors.Join(err, delivery.Say(tx, r.run.Thread, chat.Message{Text: "the next"}))
+			})
+			r.shows("the next", parkedNotice)
+			if parked := r.parked(); len(parked) != 1 {
+				t.Errorf("parked %v", parked)
+			}
+		})
+	}
+}
+
+func TestWhatAClosedChannelRefusedCanBeSentAgain(t *testing.T) {
+	r := newRig(t)
+	card := text("a card ")
+	card.Subject = "card"
+	r.send(card)
+	r.settle()
+	r.refuse = func(string) error { return failure(chat.Forbidden) }
+	r.revise("card", "decided")
+	r.send(text("**an answer**"))
+	r.shows("a card ")
+
+	r.refuse = nil
+	r.commit(func(tx *persistence.Tx) error {
+		_, err := tx.RequeueAll()
+		return err
+	})
+	r.shows("a card decided", "**an answer**", parkedNotice)
+}
+
+func TestSenderThatHasLostItsClaimMakesNoCall(t *testing.T) {
+	r := newRig(t)
+	r.stop()
+	idle, err := persistence.Open(t.Context(), r.address, r.courier.Log)
+	r.must(err)
+	r.store = idle
+	r.send(text("another's to send"))
+	r.must(idle.Close())
+
+	woken, err := persistence.Open(t.Context(), r.address, r.courier.Log)
+	r.must(err)
+	r.stop = func() { r.must(woken.Close()) }
+	r.courier.Store = woken
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	err = r.courier.Send(ctx, persistence.Claim{Work: persistence.Work{Thread: r.run.Thread}})
+	if !errors.Is(err, persistence.ErrClaimLost) || len(r.calls) > 0 {
+		t.Errorf("it made the calls %q, and ended with %v", r.calls, err)
+	}
+}
+
+func TestRevokedTokenIsWaitedOut(t *testing.T) {
+	r := newRig(t)
+	r.health = errors.New("the token was revoked")
+	refusals := 0
+	r.refuse = func(string) error {
+		if refusals++; refusals > 3 {
+			return nil
+		}
+		return failure(chat.Forbidden)
+	}
+	r.send(text("**an answer**"))
+	r.shows("**an answer**")
+}
+
+func TestPostThatCouldNotBeRecordedIsNotMadeAgain(t *testing.T) {
+	r := newRig(t)
+	driver, address := "sqlite", "file:"+r.address+"?_pragma=busy_timeout(10000)"
+	if testdb.Shared() {
+		driver, address = "pgx", r.address
+	}
+	db, err := sql.Open(driver, address)
+	r.must(err)
+	defer db.Close()
+	r.after = func(call string) (err error) {
+		if strings.HasPrefix(call, "post") {
+			_, err = db.ExecContext(t.Context(), "ALTER TABLE last_posts RENAME TO out_of_reach")
+		}
+		return err
+	}
+	mend := sync.OnceFunc(func() {
+		_, err := db.ExecContext(t.Context(), "ALTER TABLE out_of_reach RENAME TO last_posts")
+		r.must(err)
+	})
+	r.courier.Observe = func(_, outcome string) {
+		if outcome == "retried" {
+			mend()
+		}
+	}
+	r.send(text("just once"))
+	r.called("post", "find")
+	r.shows("just once")
+}

@@ -1,0 +1,191 @@
+package persistence
+
+import (
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/convene/convene/collab"
+)
+
+// ErrGapMoved means that more may have been missed, or that another process is catching up.
+var ErrGapMoved = errors.New("the gap has changed")
+
+// recalled is how far back an event is sure to be known as a repeat, since [Tx.First] forgets.
+const recalled = 6 * 24 * time.Hour
+
+// Gap is a workspace whose messages may have been missed. It stays until they have been read.
+type Gap struct {
+	Platform, Workspace string
+	round               int64
+}
+
+func (g Gap) rooms() string { return g.Platform + "/" + g.Workspace }
+
+// OpenGap notes that a workspace's messages may have been missed until now, and
+// that this process is listening.
+func (tx *Tx) OpenGap(platform, workspace string) error {
+	if tx.store.shared {
+		if err := tx.run("INSERT INTO listeners (platform, process) VALUES (?, ?) ON CONFLICT DO NOTHING", platform, tx.store.id); err != nil {
+			return err
+		}
+	}
+	now, rooms := time.Now(), platform+"/"+workspace
+	const open = `INSERT INTO gaps (platform, workspace, round, reader) SELECT ?, ?, ?, '' WHERE EXISTS (SELECT 1 FROM watermarks WHERE workspace = ?)
+		ON CONFLICT (platform, workspace) DO UPDATE SET round = gaps.round + 1`
+	if err := tx.run(open, platform, workspace, now.UnixNano(), rooms); err != nil {
+		return err
+	}
+	// What was heard so long ago that it would not be known again is not read again.
+	const mark = `UPDATE watermarks SET missed_since = CASE WHEN settled > ? THEN settled WHEN at + ? < ? THEN at + ? ELSE ? END
+		WHERE workspace = ? AND missed_since = 0`
+	floor, heard := now.Add(-recalled).UnixNano(), int64(2*MarkEvery) // each process keeps its own count
+	return tx.run(mark, floor, heard, floor, heard, floor, rooms)
+}
+
+// living picks the other processes that are alive, on PostgreSQL.
+const living = "(SELECT id FROM processes WHERE seen_at >= " + databaseNow + " - ?)"
+
+// ListenerLost reports whether a process that was getting a platform's events
+// has died, or this one has been taken for dead.
+func (r Reader) ListenerLost(platform string) (lost bool, err error) {
+	if !r.store.shared {
+		return false, nil
+	}
+	const query = "SELECT count(*) FILTER (WHERE process = ?) = 0 OR count(*) FILTER (WHERE process <> ? AND process NOT IN " + living + ") > 0" +
+		" FROM listeners WHERE platform = ?"
+	err = r.row(query, r.store.id, r.store.id, int64(expiry), platform).Scan(&lost)
+	return lost, err
+}
+
+// ForgetLostListeners goes with opening a gap for what they may have been given.
+func (tx *Tx) ForgetLostListeners(platform string) error {
+	return tx.run("DELETE FROM listeners WHERE platform = ? AND process <> ? AND process NOT IN "+living, platform, tx.store.id, int64(expiry))
+}
+
+// Gaps lists a platform's workspaces that have a gap which no other process is reading.
+func (r Reader) Gaps(platform string) ([]string, error) {
+	free, args := r.freeGaps(platform)
+	return rows(r, func(row scanner) (workspace string, err error) {
+		err = row.Scan(&workspace)
+		return workspace, err
+	}, "SELECT workspace FROM gaps WHERE "+free, args...)
+}
+
+func (r Reader) freeGaps(platform string) (condition string, args []any) {
+	if !r.store.shared {
+		return "platform = ?", []any{platform}
+	}
+	return "platform = ? AND (reader = ? OR reader NOT IN " + living + ")", []any{platform, r.store.id, int64(expiry)}
+}
+
+// TakeGap makes this process the one that reads a gap. It fails with
+// [ErrNotFound] if there is none, or another has it.
+func (tx *Tx) TakeGap(platform, workspace string) (Gap, error) {
+	gap := Gap{Platform: platform, Workspace: workspace}
+	free, args := tx.freeGaps(platform)
+	take := "UPDATE gaps SET reader = ? WHERE workspace = ? AND " + free + " RETURNING round"
+	err := tx.row(take, append([]any{tx.store.id, workspace}, args...)...).Scan(&gap.round)
+	return gap, err
+}
+
+const thisGap = " FROM gaps WHERE platform = ? AND workspace = ? AND round = ? AND reader = ?"
+
+// CheckGap fails with [ErrGapMoved] unless a gap is as it was when it was taken.
+func (r Reader) CheckGap(gap Gap) error {
+	err := r.row("SELECT 1"+thisGap, gap.Platform, gap.Workspace, gap.round, r.store.id).Scan(new(int))
+	if errors.Is(err, ErrNotFound) {
+		return ErrGapMoved
+	}
+	return err
+}
+
+// CloseGap records that all of a gap has been read. It fails as [Reader.CheckGap] does.
+func (tx *Tx) CloseGap(gap Gap) error {
+	closed, err := tx.exec("DELETE"+thisGap, gap.Platform, gap.Workspace, gap.round, tx.store.id)
+	if err != nil {
+		return err
+	} else if closed == 0 {
+		return ErrGapMoved
+	}
+	return tx.run("UPDATE watermarks SET missed_since = 0, read_in = 0 WHERE workspace = ?", gap.rooms())
+}
+
+// Missed is a room whose messages since a time may not have been heard.
+type Missed struct {
+	Room  collab.Room
+	Since time.Time
+}
+
+// MissedRooms lists a gap's rooms: those that earlier attempts did not reach,
+// and then the most recently active.
+func (r Reader) MissedRooms(gap Gap) ([]Missed, error) {
+	return rows(r, scanMissed, "SELECT body, missed_since FROM watermarks WHERE workspace = ? AND missed_since > 0 ORDER BY read_in, at DESC", gap.rooms())
+}
+
+func scanMissed(row scanner) (Missed, error) { return scanMissedWith(row) }
+
+func scanMissedWith(row scanner, more ...any) (missed Missed, err error) {
+	var body []byte
+	var since int64
+	if err := row.Scan(append([]any{&body, &since}, more...)...); err != nil {
+		return missed, err
+	}
+	missed.Since = time.Unix(0, since)
+	return missed, json.Unmarshal(body, &missed.Room)
+}
+
+// ReadRoom sends a room to the back of its gap's queue.
+func (tx *Tx) ReadRoom(gap Gap, room collab.Room) error {
+	return tx.run("UPDATE watermarks SET read_in = ? WHERE room = ?", gap.round, roomKey(room))
+}
+
+// MissedThread is a thread of such a room, or with no Head its top level.
+type MissedThread struct {
+	Missed
+	Head   string
+	Active bool // it has a run that is not over
+}
+
+// RecentThreads lists the threads of a gap in which Convene posted last.
+func (r Reader) RecentThreads(gap Gap, limit int) ([]MissedThread, error) {
+	// Only the latest posts of all are gone through, so that a quiet workspace costs no more than a busy one.
+	const query = `SELECT watermarks.body, missed_since, head FROM (SELECT thread_id, at FROM last_posts ORDER BY at DESC LIMIT 1000) AS posts
+		JOIN threads ON threads.id = thread_id JOIN watermarks ON watermarks.room = threads.room
+		WHERE workspace = ? AND missed_since > 0 AND head <> '' ORDER BY posts.at DESC LIMIT ?`
+	return rows(r, func(row scanner) (thread MissedThread, err error) {
+		thread.Missed, err = scanMissedWith(row, &thread.Head)
+		return thread, err
+	}, query, gap.rooms(), limit)
+}
+
+const (
+	hasActiveRun = "EXISTS (SELECT 1 FROM runs WHERE runs.thread_id = threads.id AND active)"
+	openThreads  = " FROM threads WHERE room = ? AND head > '' AND (opened_at > ? OR " + hasActiveRun +
+		" OR EXISTS (SELECT 1 FROM last_posts WHERE last_posts.thread_id = threads.id AND at > ?))"
+)
+
+// OpenThreads lists a page of a room's threads that have a run that is not over,
+// or were in use after a time. It goes backwards from a head, or from the newest.
+func (r Reader) OpenThreads(room Missed, usedAfter time.Time, before string) ([]MissedThread, error) {
+	if before == "" {
+		before = "z" // the platforms' ids are numbers
+	}
+	return rows(r, func(row scanner) (MissedThread, error) {
+		thread := MissedThread{Missed: room}
+		err := row.Scan(&thread.Head, &thread.Active)
+		return thread, err
+	}, "SELECT head, "+hasActiveRun+openThreads+" AND head < ? ORDER BY head DESC LIMIT 200", roomKey(room.Room), usedAfter.UnixNano(), usedAfter.UnixNano(), before)
+}
+
+// OldestOpenThread gives the head of the last that [Reader.OpenThreads] would list, if any.
+func (r Reader) OldestOpenThread(room collab.Room, usedAfter time.Time) (head string, err error) {
+	err = r.row("SELECT head"+openThreads+" ORDER BY head LIMIT 1", roomKey(room), usedAfter.UnixNano(), usedAfter.UnixNano()).Scan(&head)
+	if errors.Is(err, ErrNotFound) {
+		return "", nil
+	}
+	return head, err
+}
+
+// IsOutage reports whether an error means only that the database cannot be used just now.
+func IsOutage(err error) bool { return outageOf(err) != nil }
