@@ -2,7 +2,9 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,12 +22,22 @@ func inModule(t *trial, path string) string {
 
 // build settles which program is measured.
 func (b *bench) build(t *trial) {
-	var err error
-	if b.program != "" {
-		b.program, err = filepath.Abs(b.program)
-		t.must(err)
-		return
+	if b.program == "" {
+		b.program = b.compile(t)
 	}
+	// Straight from the linker, a file can be cached in huge pages, which count
+	// as resident whether or not they are used. So it is copied, as an install does.
+	built, err := os.Open(b.program)
+	t.must(err)
+	defer built.Close()
+	b.program = filepath.Join(t.TempDir(), filepath.Base(b.program))
+	installed, err := os.OpenFile(b.program, os.O_WRONLY|os.O_CREATE, 0o700)
+	t.must(err)
+	_, err = io.Copy(installed, built)
+	t.must(errors.Join(err, installed.Sync(), installed.Close()))
+}
+
+func (b *bench) compile(t *trial) string {
 	dir := t.TempDir()
 	var flags []string
 	if b.profiles != "" {
@@ -37,8 +49,9 @@ func (b *bench) build(t *trial) {
 		flags = []string{"-overlay", filepath.Join(dir, "overlay.json")}
 		t.must(os.WriteFile(flags[1], overlay, 0o600))
 	}
-	b.program, err = rig.Build(t.ctx, dir, flags...)
+	program, err := rig.Build(t.ctx, dir, flags...)
 	t.must(err)
+	return program
 }
 
 // profiled runs work, and with -profile keeps profiles of it under a name. They

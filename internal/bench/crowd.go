@@ -62,17 +62,19 @@ func (b *bench) idle(t *trial) table {
 	s.start()
 	s.atOnce(1)
 	s.sleep(2 * time.Second)
-	var cpu, memory samples
+	var cpu, memory, own samples
 	s.profiled("idle", func() {
 		for range b.repeats {
 			spent := s.costOf(func() { s.sleep(b.rest) })
 			cpu.add(spent.share())
 			memory.add(spent.memory)
+			own.add(spent.ownMemory)
 		}
 	})
 	result := newTable(fmt.Sprintf("Connected to Slack, after one chain, over spans of %s.", b.rest), "Measure", "Figure", "Target", "Held")
 	result.add("Share of a core", cpu.in(percent), "< 1%", held(cpu.median() < 0.01))
 	result.add("Memory", memory.in(megabytes), "< 60 MB", held(memory.median() < 60e6))
+	result.add("Of which no file backs", own.in(megabytes), "", "")
 	return result
 }
 

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// patience is how long a feed may stay silent while something is awaited.
-const patience = 90 * time.Second
+// patience bounds each wait. The longest is for 50 panels at Slack's pace of edits.
+const patience = 4 * time.Minute
 
 // feed is a list that grows. Adding is cheap, since the fakes do it on the
 // path that is being timed.
@@ -56,6 +56,7 @@ func (c *cursor[E]) rest() []E {
 
 // until moves past the first item for which done holds, and returns it.
 func (c *cursor[E]) until(t *trial, what string, done func(E) bool) E {
+	deadline := time.After(patience)
 	for {
 		items, grew := c.peek()
 		for _, item := range items {
@@ -67,7 +68,7 @@ func (c *cursor[E]) until(t *trial, what string, done func(E) bool) E {
 		case <-grew:
 		case <-t.ctx.Done():
 			t.must(t.ctx.Err())
-		case <-time.After(patience):
+		case <-deadline:
 			t.Fatalf("gave up waiting for %s", what)
 		}
 	}

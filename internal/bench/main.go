@@ -38,6 +38,7 @@ type bench struct {
 	program  string
 	profiles string // the folder for them, or empty for none
 	repeats  int
+	noPeer   bool
 	scale
 }
 
@@ -78,6 +79,7 @@ func run() error {
 	flag.IntVar(&b.repeats, "repeats", 0, "how often to repeat each measurement (default 3)")
 	flag.StringVar(&b.program, "bin", "", "a built `program` to measure, in place of building one")
 	flag.StringVar(&b.profiles, "profile", "", "write CPU and heap profiles of Convene to this `folder`")
+	flag.BoolVar(&b.noPeer, "no-peer", false, "measure only Convene's side of the head-to-head")
 	flag.Parse()
 
 	chosen, repeats := strings.Split(*only, ","), 3

@@ -46,7 +46,7 @@ func diligently(tasks int) fakemodel.Script {
 		case asks("Write the scope and the tasks"):
 			return scope(tasks)
 		case asks("Write the plan"):
-			return write(entry{Type: "plan", Key: "plan", Title: "Plan", Content: prose(250)})
+			return fakemodel.Say(prose(250))
 		case asks("under 200 words"), asks("Review the report"):
 			return fakemodel.Say(prose(150))
 		case asks("Write the report"), asks("Revise the report"):

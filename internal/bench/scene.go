@@ -174,7 +174,7 @@ func (s *scene) restart() time.Duration {
 	return took
 }
 
-var complaint = regexp.MustCompile(`(?m)^.*(?:level=ERROR|\[ERROR\]|^panic|^convene: |Error:).*$`)
+var complaint = regexp.MustCompile(`(?m)^.*(?:level=ERROR|\[ERROR\]|\[WARN\]|^panic|^convene: |Error:).*$`)
 
 // kill ends every process, and passes on the first error that each logged.
 func (s *scene) kill() {
@@ -189,8 +189,9 @@ func (s *scene) kill() {
 
 // cost is what the scene's processes spent on some work, in all.
 type cost struct {
-	wall, cpu          time.Duration
-	memory, peakMemory float64 // in bytes: at the end, and since they started
+	wall, cpu         time.Duration
+	memory, ownMemory float64 // bytes at the end, as in [rig.Usage]
+	peakMemory        float64 // since they started
 }
 
 // share is the part of one core that was used.
@@ -210,6 +211,7 @@ func (s *scene) used() (sum cost) {
 		s.must(err)
 		sum.cpu += usage.CPU
 		sum.memory += float64(usage.Memory)
+		sum.ownMemory += float64(usage.OwnMemory)
 		sum.peakMemory += float64(usage.PeakMemory)
 	}
 	return sum

@@ -21,16 +21,24 @@ type side struct {
 }
 
 func (b *bench) headToHead(t *trial) table {
-	node := installPeer(t)
+	var node *peer
+	if !b.noPeer {
+		node = installPeer(t)
+	}
 	var ours, theirs side
 	var floors samples
 	for range b.repeats {
 		t.within(func(t *trial) { ours.measure(b.newScene(t, setting{})) })
-		t.within(func(t *trial) { theirs.measure(b.newScene(t, setting{peer: node})) })
+		if node != nil {
+			t.within(func(t *trial) { theirs.measure(b.newScene(t, setting{peer: node})) })
+		}
 		t.within(func(t *trial) { floors.add(floor(t, 2*b.chains)) })
 	}
 
-	note := fmt.Sprintf("The peer runs on Node.js %s. The floor, one commit and one request, is %s.", node.version, floors.in(milliseconds))
+	note := fmt.Sprintf("The floor, one commit and one request, is %s.", floors.in(milliseconds))
+	if node != nil {
+		note += " The peer runs on Node.js " + node.version + "."
+	}
 	result := newTable(note, "Measure", "Convene", "Peer", "Convene ÷ peer", "Target", "Held")
 	for _, row := range []struct {
 		name         string
@@ -47,6 +55,10 @@ func (b *bench) headToHead(t *trial) table {
 		{"Slack API calls for a chain in the crowd", ours.requests, theirs.requests, plain, 0},
 		{"Share of a core while status edits catch up", ours.aftermath, theirs.aftermath, percent, 0},
 	} {
+		if node == nil {
+			result.add(row.name, row.ours.in(row.unit), "", "", "", "")
+			continue
+		}
 		ratio, target, verdict := row.ours.over(row.theirs), "", ""
 		if row.fraction > 0 {
 			target, verdict = fmt.Sprintf("≤ 1/%g", row.fraction), held(ratio.median() <= 1/row.fraction)

@@ -110,6 +110,10 @@ func copyOnlyRun(t *trial, file string, copies int) string {
 			text := fmt.Sprintf("iif(typeof(%[1]s) = 'blob' AND json_valid(%[1]s, 8), json(%[1]s), %[1]s)", column)
 			names := fmt.Sprintf("(instr(%[1]s, :run) OR instr(%[1]s, :thread))", text)
 			columns, mentions = append(columns, column), append(mentions, names)
+			if column == `"started_at"` {
+				values = append(values, column+" - n") // real runs do not start in the same nanosecond
+				continue
+			}
 			values = append(values, fmt.Sprintf("CASE WHEN typeof(%[1]s) = 'text' THEN %s WHEN %s THEN jsonb(%s) ELSE %[1]s END", column, renamed(column), names, renamed(text)))
 		}
 		statement := fmt.Sprintf(`

@@ -127,6 +127,7 @@ func (p *Process) Kill() {
 type Usage struct {
 	CPU                time.Duration // user and system, over all threads
 	Memory, PeakMemory int64         // resident bytes
+	OwnMemory          int64         // those of Memory that no file backs
 }
 
 // output can be read while it is being written.

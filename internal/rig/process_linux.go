@@ -27,7 +27,7 @@ func (p *Process) Usage() (Usage, error) {
 		return Usage{}, err
 	}
 	usage := Usage{CPU: time.Duration(spent.Nano())}
-	for field, bytes := range map[string]*int64{"VmRSS:": &usage.Memory, "VmHWM:": &usage.PeakMemory} {
+	for field, bytes := range map[string]*int64{"VmRSS:": &usage.Memory, "VmHWM:": &usage.PeakMemory, "RssAnon:": &usage.OwnMemory} {
 		_, rest, _ := strings.Cut(string(status), field)
 		if _, err := fmt.Sscan(rest, bytes); err != nil {
 			return Usage{}, fmt.Errorf("reading %s of process %d: %w", field, pid, err)

@@ -3,7 +3,7 @@
 // docs/performance.md compares what it does with what Convene does.
 import { Annotation, END, START, StateGraph } from "@langchain/langgraph";
 import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
-import { App } from "@slack/bolt";
+import { App, SocketModeReceiver } from "@slack/bolt";
 import Database from "better-sqlite3";
 import OpenAI from "openai";
 
@@ -65,11 +65,21 @@ function graphOf(agents) {
   return graphs.get(key);
 }
 
+const clientOptions = { slackApiUrl: process.env.SLACK_API_URL };
+
+// A crowd keeps the event loop from the socket for longer than Bolt's default
+// 5 s. It would then hang up, and lose the events that it had not read.
+const pingTimeout = 300_000;
+
 const app = new App({
-  socketMode: true,
   token: process.env.SLACK_BOT_TOKEN,
-  appToken: process.env.SLACK_APP_TOKEN,
-  clientOptions: { slackApiUrl: process.env.SLACK_API_URL },
+  clientOptions,
+  receiver: new SocketModeReceiver({
+    appToken: process.env.SLACK_APP_TOKEN,
+    installerOptions: { clientOptions },
+    clientPingTimeout: pingTimeout,
+    serverPingTimeout: pingTimeout,
+  }),
 });
 
 const seen = new Set(); // Slack sends an event again if its acknowledgement is late
