@@ -86,7 +86,7 @@ func (h handler) makeGroups(ctx context.Context, maker chat.GroupMaker, event ch
 			continue
 		}
 		name := a.Name
-		if slices.ContainsFunc(event.Groups, func(g chat.Group) bool { return strings.EqualFold(g.Name, name) }) {
+		if slices.ContainsFunc(event.Groups, func(g chat.Group) bool { return !g.Own && strings.EqualFold(g.Name, name) }) {
 			name += " (" + command.Convene + ")"
 		}
 		id, err := maker.MakeGroup(ctx, event.Workspace, name)
