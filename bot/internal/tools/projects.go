@@ -51,7 +51,7 @@ func (u use) current() (*collab.Run, error) {
 		return runs[0], nil
 	}
 	if u.Run.Flow.Kind() == project.Kind {
-		return u.tx.Run(u.Run.ID)
+		return u.Run, nil // as the turn began: only its id and phase are sure to be current
 	}
 	runs, err := u.tx.Runs(persistence.RunQuery{Thread: u.Run.Thread, Kind: project.Kind, Limit: 1})
 	if err != nil || len(runs) == 0 {
@@ -191,6 +191,9 @@ func projectOf(run *collab.Run) *project.Project {
 func (u use) status(args onProject) (string, error) {
 	run, err := u.find(args)
 	if err != nil {
+		return "", err
+	}
+	if run, err = u.tx.Run(run.ID); err != nil {
 		return "", err
 	}
 	p, records := projectOf(run), u.tx.Records(run.ID)
