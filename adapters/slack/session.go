@@ -59,7 +59,7 @@ func (s *session) stayConnected(ctx context.Context) error {
 			lasted = time.Since(began)
 		}
 		if ctx.Err() != nil {
-			return nil
+			return nil //nolint:nilerr // the stop is what ended the attempt
 		}
 		if _, mayPass := errors.AsType[*chat.Error](err); !mayPass {
 			return err

@@ -162,6 +162,7 @@ const (
 	IgnoresPersonas  Quirk = iota + 1 // without the scope a persona is dropped, not refused
 	KeepsPersonaPost                  // a message under a persona cannot be deleted
 	StripsMetadata                    // history has no metadata payloads
+	NeverRetries                      // an event is sent once, however late its acknowledgement
 )
 
 // Adopt turns a quirk on.

@@ -92,7 +92,7 @@ func (s *Server) send(kind string, payload json.RawMessage, retries int) *envelo
 	s.envelopes[id], e.sentOn = e, s.listeners[s.turn%len(s.listeners)]
 	e.sentOn.Send(fmt.Appendf(nil, `{"envelope_id":%q,"type":%q,"accepts_response_payload":%t,"retry_attempt":%d,"payload":%s}`,
 		id, kind, kind != eventsAPI, retries, []byte(payload)))
-	if kind == eventsAPI && retries < maxRetries {
+	if kind == eventsAPI && retries < maxRetries && !s.quirks[NeverRetries] {
 		e.retry = time.AfterFunc(chattest.Window, func() {
 			s.Lock()
 			defer s.Unlock()
