@@ -102,10 +102,9 @@ type Bot struct {
 
 // New checks the options and loads the cards and workflows. It starts nothing.
 func New(o Options) (*Bot, error) {
-	book, err := words.Open(o.Language)
-	if err != nil {
-		return nil, err
-	}
+	// Reading the words takes as long as all the rest, so the two overlap.
+	openBook := sync.OnceValues(func() (*words.Book, error) { return words.Open(o.Language) })
+	go openBook() //nolint:errcheck // The second call gets its result.
 	agents, err := o.team()
 	if err != nil {
 		return nil, err
@@ -118,6 +117,10 @@ func New(o Options) (*Bot, error) {
 		return nil, err
 	}
 	documents, err := knowledge.New(o.Store, o.Knowledge, o.Log)
+	if err != nil {
+		return nil, err
+	}
+	book, err := openBook()
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,10 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/persistence"
@@ -21,13 +24,20 @@ type probes struct {
 	platforms []chat.Platform
 	redact    *strings.Replacer
 	serving   context.Context // ends at a signal to stop
+
+	writing    rate.Sometimes // so that asking often costs no more than a commit a second
+	unwritable atomic.Bool
+}
+
+func newProbes(serving context.Context, store *persistence.Store, platforms []chat.Platform, secrets []string) *probes {
+	return &probes{store: store, platforms: platforms, redact: redactor(secrets), serving: serving, writing: rate.Sometimes{Interval: time.Second}}
 }
 
 // probePatience is how long the database has to answer a probe.
 const probePatience = 3 * time.Second
 
 // connections has nil for each platform that is connected, and otherwise the reason.
-func (p probes) connections() map[string]error {
+func (p *probes) connections() map[string]error {
 	health := map[string]error{}
 	for _, platform := range p.platforms {
 		if reporter, ok := platform.(chat.HealthReporter); ok {
@@ -37,7 +47,7 @@ func (p probes) connections() map[string]error {
 	return health
 }
 
-func (p probes) healthy(w http.ResponseWriter, r *http.Request) {
+func (p *probes) healthy(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), probePatience)
 	defer cancel()
 	if p.store.Ping(ctx) != nil {
@@ -48,11 +58,14 @@ func (p probes) healthy(w http.ResponseWriter, r *http.Request) {
 }
 
 // ready has a line for each part that a request depends on.
-func (p probes) ready(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), probePatience)
-	defer cancel()
+func (p *probes) ready(w http.ResponseWriter, r *http.Request) {
+	p.writing.Do(func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), probePatience)
+		defer cancel()
+		p.unwritable.Store(p.store.Writable(ctx) != nil)
+	})
 	parts := p.connections()
-	if parts["database"] = p.store.Writable(ctx); parts["database"] != nil {
+	if parts["database"] = nil; p.unwritable.Load() {
 		parts["database"] = errors.New("it cannot be written to")
 	}
 	if p.serving.Err() != nil {

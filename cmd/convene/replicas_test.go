@@ -51,7 +51,7 @@ func TestConsoleFollowsWorkOnAnotherReplica(t *testing.T) {
 	const token = "the-token-of-the-second-replica"
 	o := serve(t, newSlack(t), scoping("Cold climates only.", "Running costs"))
 	watcher := newHome(t, o.env...).configure(
-		fmt.Sprintf("database: ${DATABASE}\nweb: {listen: '127.0.0.1:0', token: %s}\n", token) + fmt.Sprintf(team, o.model.URL, fakemodel.Key),
+		fmt.Sprintf("database: ${DATABASE}\nweb: {listen: '127.0.0.1:0', token: %s}\n", token)+fmt.Sprintf(team, o.model.URL, fakemodel.Key),
 	).start("", "serve")
 	address := "http://" + watcher.logs(`msg=serving web=(\S+) `) + "/runs"
 

@@ -52,8 +52,8 @@ func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 	}
 	guard := api.NewGuard(b, append(a.config.Web.Hosts, a.config.Web.Listen)...)
 	pages := console.handler(b, guard)
-	watched := probes{store: options.Store, platforms: chats, redact: redactor(secrets), serving: ctx}
-	web, address, err := a.listen(ctx, a.routes(b, guard, pages, watched, log), log)
+	probes := newProbes(ctx, options.Store, chats, secrets)
+	web, address, err := a.listen(ctx, a.routes(b, guard, pages, probes, log), log)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func browsable(address net.Addr) string {
 
 // routes leaves some paths outside the guard. Probes and scrapes come by any host name, and
 // /mcp takes a bearer token alone, which no other site can make a browser send.
-func (a *app) routes(b *bot.Bot, guard *api.Guard, console http.Handler, probes probes, log *slog.Logger) http.Handler {
+func (a *app) routes(b *bot.Bot, guard *api.Guard, console http.Handler, probes *probes, log *slog.Logger) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", guard.Protect(console))
 	rest := guard.Protect(api.New(b, log))
