@@ -3,7 +3,6 @@ package bot
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/convene/convene/bot/chat"
@@ -37,7 +36,7 @@ type request struct {
 // begin returns nil for an event that has been handled before.
 func (h handler) begin(tx *persistence.Tx, origin chat.Origin, id string) (*request, error) {
 	room := collab.Room(origin.Place.Room)
-	if first, err := tx.First(fmt.Sprintf("event %s/%s/%s %s", room.Platform, room.Workspace, room.Channel, id)); !first {
+	if first, err := tx.First(eventKey(room, id)); !first {
 		return nil, err
 	}
 	return h.newRequest(tx, origin)

@@ -3,6 +3,8 @@ package persistence
 import (
 	"context"
 	"time"
+
+	"gorm.io/gorm"
 )
 
 // Expiry is the silence after which a process counts as dead.
@@ -38,4 +40,15 @@ func (s *Store) FallSilent() {
 	s.lease.mu.Lock()
 	defer s.lease.mu.Unlock()
 	s.lease.until = time.Time{}
+}
+
+// Plan says how SQLite would answer a query.
+func (s *Store) Plan(q RunQuery) (steps []string, err error) {
+	query := q.on(s.readers.Session(&gorm.Session{DryRun: true})).Table("runs").Select(runColumns).Find(&[]runRow{}).Statement
+	read := func(row scanner) (step string, err error) {
+		var unused int
+		err = row.Scan(&unused, &unused, &unused, &step)
+		return step, err
+	}
+	return rows(Reader{s.readers, s}, read, "EXPLAIN QUERY PLAN "+query.SQL.String(), query.Vars...)
 }

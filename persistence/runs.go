@@ -61,7 +61,7 @@ func encodeRun(run *collab.Run) (runRow, error) {
 	}
 	flow, err := json.Marshal(run.Flow)
 	return runRow{
-		ID: run.ID, Kind: run.Flow.Kind(), Room: roomKey(run.Room), Channel: run.Room.Platform + ":" + run.Room.Channel, ThreadID: run.Thread,
+		ID: run.ID, Kind: run.Flow.Kind(), Room: roomKey(run.Room), Channel: channelKey(run.Room), ThreadID: run.Thread,
 		Listed: run.Flow.Kind() != reply.Kind, Active: !run.Over(), Waiting: len(run.Gates) > 0,
 		StartedAt: run.StartedAt.UnixNano(), Format: stateFormat, State: string(state), Flow: string(flow),
 		Starter: starterOf(run), Status: run.Status, Words: storable(strings.ToLower(string(run.ID) + " " + run.Title)),
@@ -128,11 +128,25 @@ var likeEscapes = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 
 // Runs lists runs, newest first.
 func (r Reader) Runs(q RunQuery) ([]*collab.Run, error) {
-	like := runRow{ThreadID: q.Thread, Kind: q.Kind, Listed: q.Listed, Active: q.Active, Waiting: q.Waiting, Status: q.Status}
+	return findRuns(q.on(r.db))
+}
+
+func (q RunQuery) on(db *gorm.DB) *gorm.DB {
+	like := runRow{ThreadID: q.Thread, Kind: q.Kind, Status: q.Status}
 	if q.Room != (collab.Room{}) {
-		like.Room = roomKey(q.Room)
+		like.Room, like.Channel = roomKey(q.Room), channelKey(q.Room)
 	}
-	query := q.Reach.narrow(r.db.Where(&like)).Order("started_at DESC, id DESC")
+	query := q.Reach.narrow(db.Where(&like)).Order("started_at DESC, id DESC")
+	// A partial index serves only a query that spells out its condition.
+	if q.Listed || q.Kind != "" && q.Kind != reply.Kind {
+		query = query.Where("listed")
+	}
+	if q.Active || q.Waiting || q.Status == collab.Active {
+		query = query.Where("active")
+	}
+	if q.Waiting {
+		query = query.Where("waiting")
+	}
 	if q.Platform != "" {
 		query = query.Where("room LIKE ?", q.Platform+"/%")
 	}
@@ -151,7 +165,7 @@ func (r Reader) Runs(q RunQuery) ([]*collab.Run, error) {
 	if q.Limit > 0 {
 		query = query.Limit(q.Limit)
 	}
-	return findRuns(query)
+	return query
 }
 
 // LockRun reads a run, and keeps others from changing it until the commit.

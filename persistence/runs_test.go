@@ -2,6 +2,7 @@ package persistence_test
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -103,4 +104,23 @@ func TestWaitsAreReplacedRunByRun(t *testing.T) {
 	r.commit(func(tx *persistence.Tx) error { return tx.SetWaits("a", nil) })
 	equal(t, r.runIDs(persistence.RunQuery{WaitsFor: "alice"}), "b")
 	equal(t, r.runIDs(persistence.RunQuery{WaitsFor: "bob"}), "")
+}
+
+// A list that sorted or scanned a room's runs would slow down as they pile up.
+func TestChatsListsReadOnlyWhatTheyShow(t *testing.T) {
+	r := open(t, filepath.Join(t.TempDir(), "convene.db"))
+	for _, c := range []struct {
+		query persistence.RunQuery
+		index string
+	}{
+		{persistence.RunQuery{Room: general, Listed: true}, "runs_in_channel (channel=?)"},
+		{persistence.RunQuery{Room: general, Kind: project.Kind}, "runs_of_kind (channel=? AND kind=?)"},
+		{persistence.RunQuery{Room: general, Active: true}, "runs_active (channel=?)"},
+		{persistence.RunQuery{Room: general, Waiting: true}, "runs_active (channel=?)"},
+		{persistence.RunQuery{Thread: "t", Active: true}, "runs_in_thread (thread_id=?)"},
+		{persistence.RunQuery{Thread: "t", Kind: project.Kind}, "runs_in_thread (thread_id=?)"},
+	} {
+		c.query.Limit = 10
+		equal(t, must(r.Plan(c.query)), []string{"SEARCH runs USING INDEX " + c.index})
+	}
 }

@@ -19,11 +19,11 @@ CREATE TABLE runs (
     state      TEXT NOT NULL,
     flow       TEXT NOT NULL
 );
-CREATE INDEX runs_in_room ON runs (room, listed, started_at);
-CREATE INDEX runs_in_channel ON runs (channel, listed, started_at);
-CREATE INDEX runs_by_age ON runs (started_at);
-CREATE INDEX runs_active ON runs (started_at) WHERE active;
-CREATE INDEX runs_in_thread ON runs (thread_id, started_at);
+CREATE INDEX runs_in_channel ON runs (channel, started_at, id) WHERE listed;
+CREATE INDEX runs_of_kind ON runs (channel, kind, started_at, id) WHERE listed;
+CREATE INDEX runs_active ON runs (channel, started_at, id) WHERE active;
+CREATE INDEX runs_by_age ON runs (started_at, id);
+CREATE INDEX runs_in_thread ON runs (thread_id, started_at, id);
 
 CREATE TABLE waits (
     run_id  TEXT NOT NULL,
