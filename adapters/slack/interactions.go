@@ -107,13 +107,23 @@ func (s *session) click(ctx context.Context, e *envelope, in interaction) {
 	response, _ := s.handle(ctx, click)
 	e.ack()
 	if response.Form != nil {
-		if time.Since(e.arrived) >= triggerLife {
-			s.log.Warn("a form was ready too late for Slack to open it: the person must click again")
-		} else if _, err := s.api.OpenViewContext(ctx, in.Trigger, modal(*response.Form, click.Place)); err != nil {
-			s.log.Error("a form did not open", "error", failed("open a form", err))
+		if err := s.openForm(ctx, in.Trigger, e.arrived.Add(triggerLife), modal(*response.Form, click.Place)); err != nil {
+			s.log.Warn("a form did not open: the person must click again", "error", err)
 		}
 	}
 	s.whisper(ctx, click.Origin, in.ResponseURL, response.Private)
+}
+
+// openForm tries for as long as the trigger lasts. A trigger works once, so no form opens twice.
+func (s *session) openForm(ctx context.Context, trigger string, expiry time.Time, form slack.ModalViewRequest) error {
+	ctx, cancel := context.WithDeadline(ctx, expiry)
+	defer cancel()
+	return link.Insist(ctx, 4, func() error {
+		if _, err := s.api.OpenViewContext(ctx, trigger, form); err != nil && codeOf(err) != "exchanged_trigger_id" {
+			return failed("open a form", err)
+		}
+		return nil
+	})
 }
 
 func (s *session) submit(ctx context.Context, e *envelope, in interaction) {
@@ -134,9 +144,15 @@ func (s *session) submit(ctx context.Context, e *envelope, in interaction) {
 }
 
 func (s *session) origin(ctx context.Context, who, channel, thread string) chat.Origin {
-	u, err := s.directory.user(ctx, s.read.me, who)
+	var u user
+	err := link.Insist(ctx, 4, func() (err error) { // a late decision is better than a refused one
+		if u, err = s.directory.user(ctx, s.read.me, who); err != nil {
+			return failed("look up a person", err)
+		}
+		return nil
+	})
 	if err != nil {
-		s.log.Warn("a person counts as an outsider for now", "error", failed("look up a person", err))
+		s.log.Warn("a person counts as an outsider for now", "error", err)
 	}
 	return chat.Origin{Place: s.read.me.place(channel, thread), Direct: isDM(channel), From: u.Person}
 }

@@ -2,11 +2,13 @@ package slack_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/internal/chattest"
+	"github.com/convene/convene/internal/fakeslack"
 )
 
 var editButton = []chat.Button{{Action: "edit", Label: "Edit"}}
@@ -62,4 +64,25 @@ func TestACommandInOtherPeoplesDM(t *testing.T) {
 	command := chattest.AwaitEvent[chat.Command](t, r.events, nil)
 	equal(t, "cannot post", command.CannotPost, true)
 	equal(t, "direct", command.Direct, false)
+}
+
+func TestAClickWaitsOutARateLimitOnLookUps(t *testing.T) {
+	r := newRig(t).run()
+	r.heard(r.server.Say(chattest.Alice, r.server.Channel(), r.server.Mention(chattest.Convene)))
+	r.post(r.reply(chat.Message{Title: "Board", Buttons: editButton}))
+	r.server.AnswerNext("users.info", fakeslack.Answer{Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"1"}}})
+	r.server.Click(chattest.Bob, r.only(), "Edit")
+	equal(t, "standing", chattest.AwaitEvent[chat.Click](t, r.events, nil).From.Standing, chat.Member)
+}
+
+func TestAFormOpensDespiteAServerError(t *testing.T) {
+	r := newRig(t).run()
+	r.events.Respond(func(chat.Event) (chat.Response, error) {
+		return chat.Response{Form: &chat.Form{Action: "save", Title: "Task", Fields: []chat.Field{{Name: "title", Label: "Title"}}}}, nil
+	})
+	r.post(r.reply(chat.Message{Title: "Board", Buttons: editButton}))
+	r.server.AnswerNext("views.open", fakeslack.Answer{Status: http.StatusInternalServerError})
+	r.server.Click(chattest.Alice, r.only(), "Edit")
+	r.server.Submit(chattest.Alice, map[string]string{"Title": "new"})
+	equal(t, "values", chattest.AwaitEvent[chat.Submit](t, r.events, nil).Values, map[string]string{"title": "new"})
 }

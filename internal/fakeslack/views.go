@@ -27,7 +27,7 @@ func (s *Server) openView(args url.Values) (object, *refusal) {
 	case from == nil:
 		return nil, faulted("invalid_trigger_id", "%q", args.Get("trigger_id"))
 	case from.exchanged:
-		return nil, faulted("exchanged_trigger_id", "a trigger was used twice")
+		return nil, refused("exchanged_trigger_id") // the reply to its first use may have been lost
 	case time.Since(from.at) > chattest.Window:
 		s.Late("a form was opened after %s", time.Since(from.at))
 		return nil, refused("expired_trigger_id")
