@@ -157,7 +157,7 @@ func TestMistakesGetOneClearLine(t *testing.T) {
 		"slack: {app_token: xoxb-s3cret}":                      "starts with xapp-",
 		"slack: {api_url: s3cret}":                             "slack.api_url: expected a URL",
 		"discord: {token: $DISCORD_TOKEN}":                     "needs braces",
-		"discord: {token: “s3cret”}":                           "copy it again",
+		"discord: {token: s3cret”}":                            "copy it again",
 		"web: {hosts: ['https://a.example']}":                  "web.hosts[0]: expected one host name",
 		"log: {format: jsno}":                                  `did you mean "json"?`,
 		"log: {level: loud}":                                   "debug, info, warn, error",
