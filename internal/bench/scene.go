@@ -86,6 +86,7 @@ func (b *bench) newScene(t *trial, set setting) *scene {
 		s.stage, platform = server, fmt.Sprintf("discord: {token: %q, api_url: %q}", fakediscord.Token, server.APIURL())
 	} else {
 		server := fakeslack.New(t)
+		server.Adopt(fakeslack.NeverRetries) // or the slower bot would be sent more
 		s.stage, apiURL = server, server.APIURL()
 		platform = fmt.Sprintf("slack: {bot_token: %q, app_token: %q, api_url: %q}", fakeslack.BotToken, fakeslack.AppToken, apiURL)
 	}

@@ -33,6 +33,9 @@ func (b *bench) waiting(t *trial) table {
 			})
 		}
 	}
+	for _, s := range scenes {
+		s.kill()
+	}
 	for range b.repeats {
 		for i, s := range scenes {
 			s.restart()
