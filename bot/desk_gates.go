@@ -74,11 +74,14 @@ type Waiting struct {
 	Gate Gate       `json:"gate"`
 }
 
-// Inbox lists every open gate in the token's reach, newest run first. Those
-// that wait for somebody else are included, with MayDecide false.
+const inboxRuns = 200
+
+// Inbox lists the open gates of the newest 200 runs that wait in the token's
+// reach; [Desk.Runs] pages through the rest. Gates that wait for somebody else
+// are included, with MayDecide false.
 func (d Desk) Inbox(ctx context.Context) ([]Waiting, error) {
 	read := d.bot.store.Read(ctx)
-	runs, err := read.Runs(persistence.RunQuery{Reach: d.token.reach(), Active: true, Waiting: true})
+	runs, err := read.Runs(persistence.RunQuery{Reach: d.token.reach(), Active: true, Waiting: true, Limit: inboxRuns})
 	if err != nil {
 		return nil, err
 	}

@@ -121,7 +121,10 @@ type inbox struct {
 }
 
 func (s *server) offerGates() {
-	offer(s, huma.Operation{OperationID: "read-inbox", Method: http.MethodGet, Path: "/inbox", Summary: "List the open gates"},
+	offer(s, huma.Operation{
+		OperationID: "read-inbox", Method: http.MethodGet, Path: "/inbox", Summary: "List the open gates",
+		Description: "Of the newest 200 runs that wait. GET /runs?waiting=true pages through them all.",
+	},
 		func(ctx context.Context, desk bot.Desk, _ *struct{}) (*body[inbox], error) {
 			waiting, err := desk.Inbox(ctx)
 			return answer(inbox{waiting}, err)
