@@ -1,11 +1,8 @@
 package persistence
 
 import (
-	"encoding/json"
 	"errors"
 	"time"
-
-	"github.com/convene/convene/collab"
 )
 
 // ErrGapMoved means that more may have been missed, or that another process is catching up.
@@ -80,12 +77,15 @@ func (r Reader) freeGaps(platform string) (condition string, args []any) {
 }
 
 // TakeGap makes this process the one that reads a gap. It fails with
-// [ErrNotFound] if there is none, or another has it.
+// [ErrGapMoved] if there is none, or another has it.
 func (tx *Tx) TakeGap(platform, workspace string) (Gap, error) {
 	gap := Gap{Platform: platform, Workspace: workspace}
 	free, args := tx.freeGaps(platform)
 	take := "UPDATE gaps SET reader = ? WHERE workspace = ? AND " + free + " RETURNING round"
 	err := tx.row(take, append([]any{tx.store.id, workspace}, args...)...).Scan(&gap.round)
+	if errors.Is(err, ErrNotFound) {
+		err = ErrGapMoved
+	}
 	return gap, err
 }
 
@@ -109,82 +109,6 @@ func (tx *Tx) CloseGap(gap Gap) error {
 		return ErrGapMoved
 	}
 	return tx.run("UPDATE watermarks SET missed_since = 0, read_in = 0 WHERE workspace = ?", gap.rooms())
-}
-
-// Missed is a room whose messages since a time may not have been heard.
-type Missed struct {
-	Room  collab.Room
-	Since time.Time
-}
-
-// MissedRooms lists a gap's rooms: those that earlier attempts did not reach,
-// and then the most recently active.
-func (r Reader) MissedRooms(gap Gap) ([]Missed, error) {
-	return rows(r, scanMissed, "SELECT body, missed_since FROM watermarks WHERE workspace = ? AND missed_since > 0 ORDER BY read_in, at DESC", gap.rooms())
-}
-
-func scanMissed(row scanner) (Missed, error) { return scanMissedWith(row) }
-
-func scanMissedWith(row scanner, more ...any) (missed Missed, err error) {
-	var body []byte
-	var since int64
-	if err := row.Scan(append([]any{&body, &since}, more...)...); err != nil {
-		return missed, err
-	}
-	missed.Since = time.Unix(0, since)
-	return missed, json.Unmarshal(body, &missed.Room)
-}
-
-// ReadRoom sends a room to the back of its gap's queue.
-func (tx *Tx) ReadRoom(gap Gap, room collab.Room) error {
-	return tx.run("UPDATE watermarks SET read_in = ? WHERE room = ?", gap.round, roomKey(room))
-}
-
-// MissedThread is a thread of such a room, or with no Head its top level.
-type MissedThread struct {
-	Missed
-	Head   string
-	Active bool // it has a run that is not over
-}
-
-// RecentThreads lists the threads of a gap in which Convene posted last.
-func (r Reader) RecentThreads(gap Gap, limit int) ([]MissedThread, error) {
-	// Only the latest posts of all are gone through, so that a quiet workspace costs no more than a busy one.
-	const query = `SELECT watermarks.body, missed_since, head FROM (SELECT thread_id, at FROM last_posts ORDER BY at DESC LIMIT 1000) AS posts
-		JOIN threads ON threads.id = thread_id JOIN watermarks ON watermarks.room = threads.room
-		WHERE workspace = ? AND missed_since > 0 AND head <> '' ORDER BY posts.at DESC LIMIT ?`
-	return rows(r, func(row scanner) (thread MissedThread, err error) {
-		thread.Missed, err = scanMissedWith(row, &thread.Head)
-		return thread, err
-	}, query, gap.rooms(), limit)
-}
-
-const (
-	hasActiveRun = "EXISTS (SELECT 1 FROM runs WHERE runs.thread_id = threads.id AND active)"
-	openThreads  = " FROM threads WHERE room = ? AND head > '' AND (opened_at > ? OR " + hasActiveRun +
-		" OR EXISTS (SELECT 1 FROM last_posts WHERE last_posts.thread_id = threads.id AND at > ?))"
-)
-
-// OpenThreads lists a page of a room's threads that have a run that is not over,
-// or were in use after a time. It goes backwards from a head, or from the newest.
-func (r Reader) OpenThreads(room Missed, usedAfter time.Time, before string) ([]MissedThread, error) {
-	if before == "" {
-		before = "z" // the platforms' ids are numbers
-	}
-	return rows(r, func(row scanner) (MissedThread, error) {
-		thread := MissedThread{Missed: room}
-		err := row.Scan(&thread.Head, &thread.Active)
-		return thread, err
-	}, "SELECT head, "+hasActiveRun+openThreads+" AND head < ? ORDER BY head DESC LIMIT 200", roomKey(room.Room), usedAfter.UnixNano(), usedAfter.UnixNano(), before)
-}
-
-// OldestOpenThread gives the head of the last that [Reader.OpenThreads] would list, if any.
-func (r Reader) OldestOpenThread(room collab.Room, usedAfter time.Time) (head string, err error) {
-	err = r.row("SELECT head"+openThreads+" ORDER BY head LIMIT 1", roomKey(room), usedAfter.UnixNano(), usedAfter.UnixNano()).Scan(&head)
-	if errors.Is(err, ErrNotFound) {
-		return "", nil
-	}
-	return head, err
 }
 
 // IsOutage reports whether an error means only that the database cannot be used just now.

@@ -115,7 +115,7 @@ func TestOneReplicaReadsAGapAndAnotherNoticesItsDeath(t *testing.T) {
 		r.openGap()
 	}
 	gap := must(a.takeGap())
-	is(t, failure(b.takeGap()), persistence.ErrNotFound)
+	is(t, failure(b.takeGap()), persistence.ErrGapMoved)
 	equal(t, must(b.read().Gaps("slack")), nil)
 	equal(t, must(b.read().ListenerLost("slack")), false)
 

@@ -179,3 +179,16 @@ func crowd(t *testing.T, stores ...*rig) {
 }
 
 func TestMessagesAreSentOnceInTheOrderCommitted(t *testing.T) { crowd(t, fresh(t)) }
+
+func TestSenderIsWokenByAnotherReplicasMessage(t *testing.T) {
+	a, b := replicas(t)
+	sends := newShifts(a)
+	a.enqueue(lane, "", "first")
+	sender := sends.next()
+	b.enqueue(lane, "", "second")
+	select {
+	case <-sender.Wake:
+	case <-time.After(patience):
+		t.Error("the sender was not woken")
+	}
+}

@@ -22,8 +22,8 @@ const (
 	watchEvery = 2 * time.Second
 	// atOnce is how many workspaces are read at a time, since a platform also limits an app as a whole.
 	atOnce = 4
-	// sweepAgain is the pause, in beats, after a sweep that left something unread.
-	sweepAgain = 15
+	// The pause after a sweep that left something unread doubles, in beats.
+	firstPause, longestPause = 5, 900
 )
 
 // Listener is what is done with the messages that were missed.
@@ -46,7 +46,14 @@ type Sweeper struct {
 	wake     chan struct{}
 
 	mu         sync.Mutex
-	workspaces map[string]bool // those in reach, and whether each is being read
+	reading    int
+	workspaces map[string]*workspace // those in reach
+}
+
+type workspace struct {
+	reading   bool
+	pause     time.Duration // after its latest sweep, if that failed
+	notBefore time.Time
 }
 
 // New returns nil for a platform on which nothing can be missed.
@@ -57,35 +64,42 @@ func New(store *persistence.Store, platform chat.Platform, listener Listener, lo
 	}
 	return &Sweeper{
 		store: store, platform: platform, archive: archive, traits: platform.Traits(), listener: listener, log: log, beat: beat,
-		pacer: pace.Pacer{Ledger: store}, wake: make(chan struct{}, 1), workspaces: map[string]bool{},
+		pacer: pace.Pacer{Ledger: store}, wake: make(chan struct{}, 1), workspaces: map[string]*workspace{},
 	}
 }
 
 // Connected notes that a workspace's messages may have been missed until now,
 // and with them those that are in no workspace. It waits out a database outage.
-func (s *Sweeper) Connected(ctx context.Context, workspace string) error {
-	workspaces := slices.Compact([]string{"", workspace})
-	if err := s.store.Record(ctx, func(tx *persistence.Tx) error { return s.openGaps(tx, workspaces) }); err != nil {
+func (s *Sweeper) Connected(ctx context.Context, name string) error {
+	names := slices.Compact([]string{"", name})
+	if err := s.store.Record(ctx, func(tx *persistence.Tx) error { return s.openGaps(tx, names) }); err != nil {
 		return err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, workspace := range workspaces {
-		if _, known := s.workspaces[workspace]; !known {
-			s.workspaces[workspace] = false
-		}
-	}
+	s.hurry(names)
 	s.nudge()
 	return nil
 }
 
-func (s *Sweeper) openGaps(tx *persistence.Tx, workspaces []string) error {
-	for _, workspace := range workspaces {
-		if err := tx.OpenGap(s.traits.Name, workspace); err != nil {
+func (s *Sweeper) openGaps(tx *persistence.Tx, names []string) error {
+	for _, name := range names {
+		if err := tx.OpenGap(s.traits.Name, name); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// hurry keeps a new gap from waiting out the failures of an old one.
+func (s *Sweeper) hurry(names []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, name := range names {
+		if w := s.workspaces[name]; w == nil {
+			s.workspaces[name] = &workspace{}
+		} else {
+			w.pause, w.notBefore = 0, time.Time{}
+		}
+	}
 }
 
 func (s *Sweeper) nudge() {
@@ -99,10 +113,10 @@ func (s *Sweeper) nudge() {
 func (s *Sweeper) Run(ctx context.Context) {
 	var reading sync.WaitGroup
 	defer reading.Wait()
-	for {
+	for wait := watchEvery; ; {
 		select {
 		case <-s.wake:
-		case <-time.After(watchEvery):
+		case <-time.After(wait):
 		case <-ctx.Done():
 			return
 		}
@@ -110,10 +124,14 @@ func (s *Sweeper) Run(ctx context.Context) {
 		if err != nil && ctx.Err() == nil && !persistence.IsOutage(err) {
 			s.log.Error("looking for messages that were missed", "error", err)
 		}
-		for _, workspace := range s.pick(gaps) {
+		gaps, wait = s.pick(gaps)
+		for _, name := range gaps {
 			reading.Go(func() {
-				defer s.finished(workspace)
-				s.close(ctx, workspace)
+				err := s.read(ctx, name)
+				if err != nil && ctx.Err() == nil {
+					s.log.Warn("catching up is unfinished, and will be tried again", "workspace", name, "error", err)
+				}
+				s.finished(name, err != nil)
 			})
 		}
 	}
@@ -122,18 +140,19 @@ func (s *Sweeper) Run(ctx context.Context) {
 // gaps first opens one for whatever a replica that died may have been given.
 func (s *Sweeper) gaps(ctx context.Context) ([]string, error) {
 	s.mu.Lock()
-	workspaces := slices.Sorted(maps.Keys(s.workspaces))
+	names := slices.Sorted(maps.Keys(s.workspaces))
 	s.mu.Unlock()
-	if len(workspaces) == 0 {
+	if len(names) == 0 {
 		return nil, nil
 	}
 	lost, err := s.store.Read(ctx).ListenerLost(s.traits.Name)
 	if lost {
+		s.hurry(names)
 		err = s.store.Update(ctx, func(tx *persistence.Tx) error {
 			if err := tx.ForgetLostListeners(s.traits.Name); err != nil {
 				return err
 			}
-			return s.openGaps(tx, workspaces)
+			return s.openGaps(tx, names)
 		})
 	}
 	if err != nil {
@@ -142,49 +161,52 @@ func (s *Sweeper) gaps(ctx context.Context) ([]string, error) {
 	return s.store.Read(ctx).Gaps(s.traits.Name)
 }
 
-// pick marks as being read as many of the gaps as there is room for.
-func (s *Sweeper) pick(gaps []string) (picked []string) {
+// pick marks as being read as many of the gaps as there is room for, and says when to look again.
+func (s *Sweeper) pick(gaps []string) (picked []string, wait time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	room := atOnce
-	for _, reading := range s.workspaces {
-		if reading {
-			room--
+	wait = watchEvery
+	for _, name := range gaps {
+		w := s.workspaces[name]
+		if w == nil || w.reading || s.reading == atOnce {
+			continue
 		}
-	}
-	for _, workspace := range gaps {
-		if reading, inReach := s.workspaces[workspace]; inReach && !reading && len(picked) < room {
-			s.workspaces[workspace], picked = true, append(picked, workspace)
+		if pause := time.Until(w.notBefore); pause > 0 {
+			wait = min(wait, pause)
+			continue
 		}
+		s.reading++
+		w.reading, picked = true, append(picked, name)
 	}
-	return picked
+	return picked, wait
 }
 
-func (s *Sweeper) finished(workspace string) {
+func (s *Sweeper) finished(name string, failed bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.workspaces[workspace] = false
+	s.reading--
+	w := s.workspaces[name]
+	if w.reading = false; failed {
+		w.pause = min(max(2*w.pause, firstPause*s.beat), longestPause*s.beat)
+		w.notBefore = time.Now().Add(w.pause)
+	}
 	s.nudge()
 }
 
-// close reads a gap, unless another process has it. After a failure it pauses
-// before the gap can be picked again.
-func (s *Sweeper) close(ctx context.Context, workspace string) {
+// read sweeps a gap, unless another process has it or it moves meanwhile.
+func (s *Sweeper) read(ctx context.Context, name string) error {
 	w := &sweep{Sweeper: s}
 	err := s.store.Update(ctx, func(tx *persistence.Tx) (err error) {
-		w.gap, err = tx.TakeGap(s.traits.Name, workspace)
+		w.gap, err = tx.TakeGap(s.traits.Name, name)
 		return err
 	})
-	if errors.Is(err, persistence.ErrNotFound) {
-		return
-	}
 	if err == nil {
 		err = w.run(ctx)
 	}
-	if err != nil && !errors.Is(err, persistence.ErrGapMoved) && ctx.Err() == nil {
-		s.log.Warn("catching up is unfinished, and will be tried again", "workspace", workspace, "error", err)
-		sleep(ctx, sweepAgain*s.beat)
+	if errors.Is(err, persistence.ErrGapMoved) {
+		return nil
 	}
+	return err
 }
 
 func sleep(ctx context.Context, d time.Duration) {

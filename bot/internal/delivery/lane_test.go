@@ -212,3 +212,51 @@ func TestPostThatCouldNotBeRecordedIsNotMadeAgain(t *testing.T) {
 	r.called("post", "find")
 	r.shows("just once")
 }
+
+func TestDeletedPanelComesBackBehindAPostInDoubt(t *testing.T) {
+	r := newRig(t)
+	r.send(r.panel())
+	r.settle()
+	edited := false
+	r.after = once("post an answer", failure(chat.Unclear))
+	r.refuse = func(call string) error {
+		switch {
+		case call == "post an answer":
+			r.advance("Ann")
+		case strings.HasPrefix(call, "edit"):
+			edited = true
+			return failure(chat.Gone)
+		case strings.HasPrefix(call, "find") && !edited:
+			return failure(chat.Unavailable)
+		}
+		return nil
+	}
+	r.send(text("an answer"))
+	r.shows(string(r.run.ID), "an answer", "Ann")
+}
+
+func TestStatementsForEachMessage(t *testing.T) {
+	r := newRig(t)
+	if testdb.Shared() {
+		t.Skip("heartbeats are statements too")
+	}
+	const messages = 20
+	var atPost []int64
+	last := make(chan struct{})
+	r.after = func(string) error {
+		atPost = append(atPost, r.store.Statements())
+		if len(atPost) < messages {
+			r.send(text("more"))
+		} else {
+			close(last)
+		}
+		return nil
+	}
+	r.send(text("first"))
+	<-last
+	r.settle()
+	// One to queue it, and three to note the post, remove it and find the next.
+	if each := (atPost[messages-1] - atPost[1]) / (messages - 2); each > 4 {
+		t.Errorf("each message took %d statements", each)
+	}
+}
