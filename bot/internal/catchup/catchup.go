@@ -195,7 +195,7 @@ func (s *Sweeper) finished(name string, failed bool) {
 
 // read sweeps a gap, unless another process has it or it moves meanwhile.
 func (s *Sweeper) read(ctx context.Context, name string) error {
-	w := &sweep{Sweeper: s}
+	w := &sweep{Sweeper: s, done: map[chat.Place]bool{}}
 	err := s.store.Update(ctx, func(tx *persistence.Tx) (err error) {
 		w.gap, err = tx.TakeGap(s.traits.Name, name)
 		return err

@@ -159,7 +159,7 @@ func TestEveryRoomAndEveryWaitingThreadIsRead(t *testing.T) {
 	w.say("room0", "1209", "in the latest thread")
 	w.say("unknown", "", "in a room that was never heard from")
 	w.serve(t.Context(), w)
-	w.hasHandled("in the latest thread", "in the liveliest room", "in the quietest room", "in the oldest thread")
+	w.hasHandled("in the liveliest room", "in the quietest room", "in the latest thread", "in the oldest thread")
 }
 
 func TestIndexSparesTheThreadsWithNoNews(t *testing.T) {

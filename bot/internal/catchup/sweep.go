@@ -1,6 +1,7 @@
 package catchup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,7 +13,7 @@ import (
 )
 
 const (
-	recentThreads = 20                 // that are read before all else
+	recentThreads = 20                 // that are read ahead of the others
 	idleAfter     = 7 * 24 * time.Hour // a thread with no run going is not looked at
 	attempts      = 5                  // at one call, before it is left to the next sweep
 	callTime      = 2 * time.Minute
@@ -22,9 +23,15 @@ const (
 type sweep struct {
 	*Sweeper
 	gap      persistence.Gap
-	recent   []persistence.MissedThread // have been read
+	done     map[chat.Place]bool
 	unlikely []persistence.MissedThread // are read last
 	unread   error                      // a failure that may pass
+}
+
+// survey is a room whose threads are being gone through, a page at a time.
+type survey struct {
+	persistence.Missed
+	rest string // where the next page begins
 }
 
 func (w *sweep) run(ctx context.Context) error {
@@ -32,14 +39,7 @@ func (w *sweep) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	recent, err := w.store.Read(ctx).RecentThreads(w.gap, recentThreads)
-	if err != nil {
-		return err
-	}
-	if err := w.readAll(ctx, recent); err != nil {
-		return err
-	}
-	w.recent = recent
+	var surveys []survey
 	for _, room := range rooms {
 		if err := w.read(ctx, persistence.MissedThread{Missed: room}); err != nil {
 			return err
@@ -47,68 +47,77 @@ func (w *sweep) run(ctx context.Context) error {
 		if err := w.store.RecordLater(ctx, func(tx *persistence.Tx) error { return tx.ReadRoom(w.gap, room.Room) }); err != nil {
 			return err
 		}
+		surveys = append(surveys, survey{Missed: room})
 	}
-	survey := w.surveyOpen
 	if _, indexed := w.archive.(chat.ThreadIndex); indexed {
-		survey = w.surveyReplied
-	}
-	for _, room := range rooms {
-		if err := survey(ctx, room); err != nil {
+		// One page of each room finds most of the news, for fewer calls than the recent threads take.
+		if surveys, err = w.turnPages(ctx, surveys); err != nil {
 			return err
 		}
 	}
-	if err := w.readAll(ctx, w.unlikely); err != nil {
-		return err
+	recent, err := w.store.Read(ctx).RecentThreads(w.gap, recentThreads)
+	if err == nil {
+		err = w.readAll(ctx, recent)
 	}
-	if w.unread != nil {
-		return w.unread
+	for err == nil && len(surveys) > 0 {
+		surveys, err = w.turnPages(ctx, surveys)
+	}
+	if err == nil {
+		err = w.readAll(ctx, w.unlikely)
+	}
+	if err = cmp.Or(err, w.unread); err != nil {
+		return err
 	}
 	return w.store.Update(ctx, func(tx *persistence.Tx) error { return tx.CloseGap(w.gap) })
 }
 
-// surveyOpen goes through every open thread of a room.
-func (w *sweep) surveyOpen(ctx context.Context, room persistence.Missed) error {
-	for before := ""; ; {
-		threads, err := w.store.Read(ctx).OpenThreads(room, room.Since.Add(-idleAfter), before)
-		if err != nil || len(threads) == 0 {
-			return err
-		}
-		for _, thread := range threads {
-			if err := w.consider(ctx, thread, thread.Active); err != nil {
-				return err
-			}
-		}
-		before = threads[len(threads)-1].Head
+// turnPages takes each survey one page further, so that a large room holds up
+// no other. It returns those that are unfinished.
+func (w *sweep) turnPages(ctx context.Context, surveys []survey) (unfinished []survey, err error) {
+	page := w.openThreads
+	if _, indexed := w.archive.(chat.ThreadIndex); indexed {
+		page = w.repliedThreads
 	}
+	for _, s := range surveys {
+		if s.rest, err = page(ctx, s); err != nil {
+			return nil, err
+		} else if s.rest != "" {
+			unfinished = append(unfinished, s)
+		}
+	}
+	return unfinished, nil
 }
 
-// surveyReplied goes through the threads that the platform says have news.
-func (w *sweep) surveyReplied(ctx context.Context, room persistence.Missed) error {
+// openThreads goes through a page of the threads that may have news.
+func (w *sweep) openThreads(ctx context.Context, s survey) (rest string, _ error) {
+	threads, err := w.store.Read(ctx).OpenThreads(s.Missed, s.Since.Add(-idleAfter), s.rest)
+	for i := 0; err == nil && i < len(threads); i++ {
+		rest, err = threads[i].Head, w.consider(ctx, threads[i], threads[i].Active)
+	}
+	return rest, err
+}
+
+// repliedThreads goes through a page of the threads that the platform says have news.
+func (w *sweep) repliedThreads(ctx context.Context, s survey) (string, error) {
 	index, _ := w.archive.(chat.ThreadIndex)
-	oldest, err := w.store.Read(ctx).OldestOpenThread(room.Room, room.Since.Add(-idleAfter))
+	oldest, err := w.store.Read(ctx).OldestOpenThread(s.Room, s.Since.Add(-idleAfter))
 	if err != nil {
+		return "", err
+	}
+	var threads []chat.Replies
+	var rest chat.MessageID
+	ok, err := w.ask(ctx, "rooms", func(ctx context.Context) (err error) {
+		threads, rest, err = index.Replied(ctx, chat.Room(s.Room), chat.Window{After: s.Since, Rest: chat.MessageID(s.rest)}, chat.MessageID(oldest))
 		return err
+	})
+	if !ok {
+		return "", err
 	}
-	for window := (chat.Window{After: room.Since}); ; {
-		var threads []chat.Replies
-		var rest chat.MessageID
-		ok, err := w.ask(ctx, "rooms", func(ctx context.Context) (err error) {
-			threads, rest, err = index.Replied(ctx, chat.Room(room.Room), window, chat.MessageID(oldest))
-			return err
-		})
-		if !ok {
-			return err
-		}
-		for _, thread := range threads {
-			missed := persistence.MissedThread{Missed: room, Head: string(thread.Head)}
-			if err := w.consider(ctx, missed, w.awaitsAnswer(ctx, missed, thread.Latest)); err != nil {
-				return err
-			}
-		}
-		if window.Rest = rest; rest == "" {
-			return nil
-		}
+	for i := 0; err == nil && i < len(threads); i++ {
+		thread := persistence.MissedThread{Missed: s.Missed, Head: string(threads[i].Head)}
+		err = w.consider(ctx, thread, w.awaitsAnswer(ctx, thread, threads[i].Latest))
 	}
+	return string(rest), err
 }
 
 // awaitsAnswer reports whether someone has had the last word in a thread of Convene's.
@@ -123,13 +132,10 @@ func (w *sweep) awaitsAnswer(ctx context.Context, missed persistence.MissedThrea
 }
 
 func (w *sweep) consider(ctx context.Context, thread persistence.MissedThread, likely bool) error {
-	switch {
-	case slices.ContainsFunc(w.recent, func(t persistence.MissedThread) bool { return t.Head == thread.Head && t.Room == thread.Room }):
-	case likely:
+	if likely {
 		return w.read(ctx, thread)
-	default:
-		w.unlikely = append(w.unlikely, thread)
 	}
+	w.unlikely = append(w.unlikely, thread)
 	return nil
 }
 
@@ -145,7 +151,10 @@ func (w *sweep) readAll(ctx context.Context, threads []persistence.MissedThread)
 // read takes up what was missed in one place, oldest first.
 func (w *sweep) read(ctx context.Context, thread persistence.MissedThread) error {
 	place, kind := chat.Place{Room: chat.Room(thread.Room), Thread: chat.MessageID(thread.Head)}, "threads"
-	if thread.Head == "" {
+	if w.done[place] {
+		return nil
+	}
+	if w.done[place] = true; thread.Head == "" {
 		kind = "rooms"
 	}
 	window := chat.Window{After: thread.Since, Skip: func(id chat.MessageID) bool { return w.listener.Known(ctx, place.Room, id) }}
