@@ -46,7 +46,7 @@ func count(r record) tally {
 		a.repeats()
 	}
 	for _, m := range r.strays {
-		if m.PrivateTo == "" {
+		if m.PrivateTo == "" && !m.isApology() {
 			t.findings = append(t.findings, finding{other, nil, fmt.Sprintf("a message in no run's thread: %.200q", m.Text)})
 		}
 	}
@@ -122,7 +122,7 @@ func (a *audit) panels() {
 func (a *audit) leftovers() {
 	for _, m := range a.messages {
 		switch _, planned := a.placeOf(m); {
-		case planned || m.PrivateTo != "" || m.isPanel() || m.isRebuff():
+		case planned || m.PrivateTo != "" || m.isPanel() || m.isRebuff() || m.isApology():
 		case m.isDoubt():
 			if len(m.Buttons) > 0 && !a.unconfirmed {
 				a.find(lost, "the card of an interrupted tool call is still open")

@@ -56,6 +56,9 @@ func (m message) isDoubt() bool { return m.Author == "" && m.says("was interrupt
 // isRebuff is true when Convene says that it has not acted, and asks to be told again.
 func (m message) isRebuff() bool { return m.Author == "" && m.says("try again", "answer again") }
 
+// isApology is true when Convene says that it cannot reach its database, and will keep trying.
+func (m message) isApology() bool { return m.Author == "" && m.says("cannot save your message") }
+
 // A place names a sign by its act and its index there.
 type place struct{ act, sign int }
 

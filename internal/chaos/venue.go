@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"sync/atomic"
 	"time"
 
 	"github.com/convene/convene/bot/chat"
@@ -39,6 +40,7 @@ type venue struct {
 	ledger *ledger
 	config string
 	rooms  []chat.Place
+	spoken atomic.Bool // since the last redelivery, so that no event is sent over and over
 }
 
 func openVenues(r chattest.Reporter, l *ledger) []*venue {
@@ -62,6 +64,7 @@ func (v *venue) say(who chattest.Actor, where chat.Place, text string) chat.Mess
 	if v.Sockets() == 0 {
 		v.ledger.note(unheard)
 	}
+	defer v.spoken.Store(true)
 	return v.Say(who, where, text)
 }
 
@@ -83,7 +86,7 @@ func (v *venue) misbehave(ctx context.Context, seed uint64) {
 		case forSockets.IntN(30) == 0:
 			v.ledger.note(dropped)
 			v.Disconnect()
-		default:
+		case v.spoken.Swap(false):
 			v.ledger.note(redelivered)
 			v.Redeliver()
 		}
