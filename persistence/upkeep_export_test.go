@@ -52,6 +52,6 @@ func HasTable(t *testing.T, address, table string) bool {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer b.close() //nolint:errcheck // It has only read.
+	defer b.close()
 	return b.readers.Migrator().HasTable(table)
 }
