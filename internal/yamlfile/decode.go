@@ -21,6 +21,7 @@ type decoder struct {
 	document document
 	places   *Places
 	expand   func(path, value string) (string, error)
+	shared   bool
 	decoded  int
 }
 
@@ -59,8 +60,11 @@ func (d *decoder) decodeScalar(path string, node ast.Node, target reflect.Value)
 	if !ok {
 		return errors.New("expected a single value; if this is text, put it in quotes")
 	}
+	text, err := uncurl(node, text)
+	if err != nil {
+		return err
+	}
 	if d.expand != nil {
-		var err error
 		if text, err = d.expand(path, text); err != nil {
 			return err
 		}
@@ -117,7 +121,9 @@ func (d *decoder) decodeStruct(path string, node ast.Node, target reflect.Value)
 	}
 	for _, entry := range entries {
 		field, ok := fields[entry.key]
-		if !ok {
+		if !ok && d.shared {
+			continue
+		} else if !ok {
 			return d.unknownKey(path, entry, keys)
 		}
 		if err := d.decodeEntry(path, entry, field); err != nil {

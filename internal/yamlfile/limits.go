@@ -11,6 +11,7 @@ import (
 // tabs, and its memory with each value's path, so these are checked before it runs.
 const (
 	mostTokens = 20_000
+	mostMarks  = 100_000 // in text too; it bounds the tokens before they are made
 	deepest    = 20
 	longestKey = 200 // bytes
 	mostTabs   = 200 // in a line
@@ -24,11 +25,20 @@ const (
 
 var errTooManyAliases = fmt.Errorf("with its aliases written out, the file is over the limit of %d MiB", mostDecoded>>20)
 
-func checkTabs(name, text string) error {
-	number := 0
+func checkLines(name, text string) error {
+	number, marks := 0, 0
 	for line := range strings.Lines(text) {
-		if number++; strings.Count(line, "\t") > mostTabs {
+		number++
+		for _, r := range line {
+			if strings.ContainsRune("\n[]{},:-?&*!\"'", r) {
+				marks++
+			}
+		}
+		switch {
+		case strings.Count(line, "\t") > mostTabs:
 			return errorAt(name, number, "this line is over the limit of %d tabs", mostTabs)
+		case marks > mostMarks:
+			return errorAt(name, number, "the file is over the limit of %d lines and punctuation marks", mostMarks)
 		}
 	}
 	return nil
@@ -61,6 +71,9 @@ func checkShape(name string, tokens token.Tokens) error {
 			return errorAt(name, line, "the file is over the limit of %d keys, values and marks", mostTokens)
 		case len(indents)+brackets > deepest:
 			return errorAt(name, line, "this is nested past the limit of %d levels", deepest)
+		case t.Type == token.DoubleQuoteType && strings.Contains(strings.TrimSpace(t.Origin), "\t"):
+			// For each, the lexer would skip a character after the closing quote.
+			return errorAt(name, line, `inside double quotes, write a tab as \t`)
 		case isKey && len(t.Value) > longestKey:
 			return errorAt(name, line, `a key is over the limit of %d bytes; if this is text that contains ": ", put it in quotes`, longestKey)
 		}

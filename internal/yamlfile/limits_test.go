@@ -29,10 +29,11 @@ func TestPastALimitTheRefusalNamesItAndCostsLittle(t *testing.T) {
 	}
 	for name, c := range map[string]struct{ text, want string }{
 		"size":          {"title: " + strings.Repeat("a", 1<<20), "limit of 1 MiB"},
-		"brackets":      {"tags: " + strings.Repeat("[", 100_000), "r.yaml:1: this is nested past the limit of 20 levels"},
-		"dashes":        {strings.Repeat("- ", 100_000) + "a", "limit of 20 levels"},
+		"brackets":      {"tags: " + strings.Repeat("[", 10_000), "r.yaml:1: this is nested past the limit of 20 levels"},
+		"dashes":        {strings.Repeat("- ", 10_000) + "a", "limit of 20 levels"},
 		"indents":       {stairs.String(), "r.yaml:21: this is nested past"},
 		"tabs":          {`title: "` + strings.Repeat("a\t", 400_000) + `"`, "limit of 200 tabs"},
+		"marks":         {strings.Repeat("[", 1<<20), "limit of 100000 lines and punctuation marks"},
 		"keys":          {"named:\n" + numbered(20_000, "  k%d: %d\n"), "limit of 20000 keys"},
 		"a long key":    {strings.Repeat("k", 100_000) + ": [" + strings.Repeat("a,", 5000) + "]", "limit of 200 bytes"},
 		"doubling":      {"named:\n  k: &a0 {name: x}\n" + numbered(60, "  k%[2]d: &a%[2]d {<<: [*a%[1]d, *a%[1]d]}\n"), "aliases written out, the file is over the limit of 8 MiB"},

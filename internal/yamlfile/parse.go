@@ -24,7 +24,7 @@ var idleTabs = regexp.MustCompile(`(?m)^( *\t[ \t]*|\t[ \t]*#.*)$`)
 
 func parse(name, text string) (document, error) {
 	text = idleTabs.ReplaceAllString(text, "")
-	if err := checkTabs(name, text); err != nil {
+	if err := checkLines(name, text); err != nil {
 		return document{}, err
 	}
 	tokens := lexer.Tokenize(text)
@@ -102,6 +102,7 @@ var syntaxHints = []struct {
 }{
 	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
 	{regexp.MustCompile(`^[ -]*(\w+:)?[\x{A0}\x{3000}]`), "replace the wide or non-breaking spaces on this line with plain ones"},
+	{regexp.MustCompile(`[:,\[-] *[“‘]`), `replace the curly quotes on this line with straight ones (")`},
 	{regexp.MustCompile("^```"), "remove the ``` lines around the text"},
 	{regexp.MustCompile(`^[\s-]*\w+：`), `follow the key with ": ", not a full-width colon`},
 	{regexp.MustCompile(`[\[{](.*[:,])?\s*\$\{`), `inside { } or [ ], put "${NAME}" in quotes`},

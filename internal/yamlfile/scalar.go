@@ -43,6 +43,27 @@ func rejoin(mapping *ast.MappingNode) (string, bool) {
 	return key.Value + ":" + value.Value, true
 }
 
+var curlyQuotes = [][2]string{{"“", "”"}, {"‘", "’"}}
+
+// uncurl takes off quotes that a word processor has curled, which to YAML are
+// part of the value. They did not protect it, so it may have been cut short.
+func uncurl(node ast.Node, text string) (string, error) {
+	if node.GetToken().Type != token.StringType {
+		return text, nil
+	}
+	for _, pair := range curlyQuotes {
+		rest, opened := strings.CutPrefix(text, pair[0])
+		inner, closed := strings.CutSuffix(rest, pair[1])
+		switch {
+		case opened && !strings.Contains(rest, pair[1]):
+			return "", errors.New(`YAML does not know curly quotes; replace them with straight ones (")`)
+		case opened && closed && !strings.Contains(inner, pair[0]):
+			return inner, nil
+		}
+	}
+	return text, nil
+}
+
 var truths = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
 
 func setScalar(target reflect.Value, text string) error {

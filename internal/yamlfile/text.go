@@ -41,8 +41,11 @@ func Text(data []byte) (string, error) {
 		return "", errTooLarge
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
-	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+	if err != nil || !utf8.Valid(text) {
 		return "", errEncoding
+	}
+	if before, _, found := bytes.Cut(text, []byte{0}); found {
+		return "", fmt.Errorf("line %d holds a NUL byte; remove it, or save the file as UTF-8", 1+bytes.Count(before, []byte("\n")))
 	}
 	return lineEnds.Replace(string(text)), nil
 }

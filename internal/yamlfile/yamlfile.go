@@ -49,6 +49,9 @@ func Expand(expand func(path, value string) (string, error)) Option {
 	return func(d *decoder) { d.expand = expand }
 }
 
+// Shared passes over unknown keys, in a file that other programs read too.
+func Shared() Option { return func(d *decoder) { d.shared = true } }
+
 // Record notes in places where each key stood, for checks made after decoding.
 func Record(places *Places) Option {
 	return func(d *decoder) { d.places = places }

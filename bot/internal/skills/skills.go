@@ -5,7 +5,6 @@ package skills
 import (
 	"cmp"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,8 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/goccy/go-yaml"
 
 	"github.com/convene/convene/internal/yamlfile"
 )
@@ -72,16 +69,17 @@ func read(files fs.FS, folder string) (Shelf, error) {
 		if info, err := fs.Stat(files, entry.Name()); err != nil || !info.IsDir() || strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
-		skill, err := readSkill(files, entry.Name())
+		skill, err := readSkill(files, entry.Name(), filepath.Join(folder, entry.Name(), mainFile))
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", filepath.Join(folder, entry.Name(), mainFile), err)
+			return nil, err
 		}
 		shelf = append(shelf, skill)
 	}
 	return shelf, nil
 }
 
-func readSkill(files fs.FS, dir string) (Skill, error) {
+// readSkill begins an error with shown, the path of the skill's main file.
+func readSkill(files fs.FS, dir, shown string) (Skill, error) {
 	skill, main := Skill{Files: map[string]string{}}, ""
 	err := fs.WalkDir(files, dir, func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -104,14 +102,14 @@ func readSkill(files fs.FS, dir string) (Skill, error) {
 		return nil
 	})
 	if err != nil {
-		return skill, err
+		return skill, fmt.Errorf("%s: %w", shown, err)
 	}
-	return skill, skill.parse(main, dir)
+	return skill, skill.parse(main, dir, shown)
 }
 
 func readText(files fs.FS, name string) (string, error) {
 	if info, err := fs.Stat(files, name); err != nil || info.Size() > largestFile {
-		return "", cmp.Or(err, fmt.Errorf("it is larger than %d KB", largestFile>>10))
+		return "", cmp.Or(err, fmt.Errorf("it is over the limit of %d KiB", largestFile>>10))
 	}
 	data, err := fs.ReadFile(files, name)
 	if err != nil {
@@ -121,19 +119,22 @@ func readText(files fs.FS, name string) (string, error) {
 }
 
 // parse ignores unknown keys, since skills are shared with other programs.
-func (s *Skill) parse(text, dir string) error {
-	var head struct{ Name, Description string }
+func (s *Skill) parse(text, dir, shown string) error {
+	var head struct {
+		Name        string `yaml:"name"`
+		Description string `yaml:"description"`
+	}
 	rest, opened := strings.CutPrefix(strings.TrimSpace(text), "---")
 	front, body, closed := strings.Cut(rest, "\n---")
 	if !opened || !closed {
-		return errors.New(`it must exist, and start with "description: ..." between two lines of ---`)
+		return fmt.Errorf(`%s: it must exist, and start with "description: ..." between two lines of ---`, shown)
 	}
-	if err := yaml.Unmarshal([]byte(strings.ReplaceAll(front, "\u00a0", " ")), &head); err != nil {
-		return errors.New("the lines between the --- are not YAML; put the description in quotes")
+	if err := yamlfile.Decode(shown, []byte(strings.ReplaceAll(front, "\u00a0", " ")), &head, yamlfile.Shared()); err != nil {
+		return err
 	}
 	s.Name, s.Description, s.Body = strings.ToLower(cmp.Or(head.Name, dir)), strings.Join(strings.Fields(head.Description), " "), strings.TrimSpace(body)
 	if s.Description == "" {
-		return errors.New("add a description that says when to use the skill")
+		return fmt.Errorf("%s: add a description that says when to use the skill", shown)
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ func TestALinkInASkillIsNotOffered(t *testing.T) {
 }
 
 func TestABrokenSkillNamesItsFix(t *testing.T) {
-	for text, want := range map[string]string{"Just words.": "two lines of ---", "---\nname: a\n---\n": "add a description", "---\ndescription: a: b: [\n---\n": "not YAML"} {
+	for text, want := range map[string]string{"Just words.": "two lines of ---", "---\nname: a\n---\n": "add a description", "---\ndescription: a: b: [\n---\n": "SKILL.md:2: not valid YAML"} {
 		if _, err := skills.Load(folderWith(t, "a/SKILL.md", text)); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "SKILL.md") {
 			t.Errorf("%q gave %v", text, err)
 		}
