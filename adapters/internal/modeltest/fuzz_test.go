@@ -82,7 +82,8 @@ func FuzzAnAnswerArrivesWhole(f *testing.F) {
 			if whole := strings.TrimSpace(text); !strings.HasSuffix(whole, got.Text) || !strings.Contains(text, "think>") && got.Text != whole {
 				t.Fatalf("%s: got %q", protocol, got.Text)
 			}
-			if shown != got.Text && !strings.HasPrefix("<think>", got.Text) && strings.Count(text, "</think>") < 16 {
+			const tag = "<think>" // whose start a preview holds back
+			if shown != got.Text && !strings.HasPrefix(tag, got.Text) && strings.Count(text, "</think>") < 16 {
 				t.Fatalf("%s: previewed %q, and got %q", protocol, shown, got.Text)
 			}
 		}
