@@ -125,7 +125,7 @@ func (r Reader) JournalledTurns(run collab.RunID) ([]int, error) {
 
 // AddJournalStep appends to a turn's journal. Steps are numbered from zero.
 func (tx *Tx) AddJournalStep(run collab.RunID, turn, step int, body json.RawMessage) error {
-	return tx.run("INSERT INTO journal_steps (run_id, turn, step, body) VALUES (?, ?, ?, ?)", run, turn, step, storable(string(body)))
+	return tx.run("INSERT INTO journal_steps (run_id, turn, step, body) VALUES (?, ?, ?, ?)", run, turn, step, string(body))
 }
 
 // Journal returns the steps of a turn in order.

@@ -17,11 +17,11 @@ import (
 func queueing(t *testing.T, test func(r *rig, queue func(update func() error), results func() []error)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		r, proceed := open(t, filepath.Join(t.TempDir(), "convene.db")), make(chan struct{})
+		r, proceed := open(t, filepath.Join(t.TempDir(), "convene.db")), make(chan error)
 		var outcomes []chan error
 		queue := func(update func() error) {
 			if outcomes == nil {
-				go r.commit(func(*persistence.Tx) error { <-proceed; return nil })
+				go r.commit(func(*persistence.Tx) error { return <-proceed })
 				synctest.Wait()
 			}
 			outcome := make(chan error, 1)

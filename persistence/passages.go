@@ -51,7 +51,7 @@ func scanPassage(row scanner) (p Passage, err error) {
 }
 
 func findPassages(query *gorm.DB) ([]Passage, error) {
-	return gather(scanPassage)(query.Table("passages").Select(passageColumns).Rows())
+	return gather(scanPassage, query.Table("passages").Select(passageColumns).Rows)
 }
 
 // Shelve adds passages.
@@ -62,7 +62,7 @@ func (tx *Tx) Shelve(shelf Shelf, passages ...Passage) error {
 		if err != nil {
 			return err
 		}
-		rows[i] = passageRow{Shelf: shelf, Name: storable(p.Name), Digest: p.Digest, Terms: strings.Join(p.Terms, " "), Body: string(body)}
+		rows[i] = passageRow{Shelf: shelf, Name: p.Name, Digest: p.Digest, Terms: strings.Join(p.Terms, " "), Body: string(body)}
 	}
 	for batch := range slices.Chunk(rows, 100) {
 		if err := tx.db.Create(&batch).Error; err != nil {
@@ -75,7 +75,7 @@ func (tx *Tx) Shelve(shelf Shelf, passages ...Passage) error {
 // Unshelve removes the passages that have a name or an id, or with neither, all
 // of them. It reports whether there were any.
 func (tx *Tx) Unshelve(shelf Shelf, like Passage) (bool, error) {
-	result := tx.db.Where(&passageRow{Shelf: shelf, ID: like.ID, Name: storable(like.Name)}).Delete(&passageRow{})
+	result := tx.db.Where(&passageRow{Shelf: shelf, ID: like.ID, Name: like.Name}).Delete(&passageRow{})
 	return result.RowsAffected > 0, result.Error
 }
 

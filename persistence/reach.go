@@ -26,8 +26,8 @@ func (reach *Reach) narrow(query *gorm.DB) *gorm.DB {
 func (r Reader) RunIn(reach *Reach, id collab.RunID) (*collab.Run, int, error) {
 	var revision int
 	read := func(row scanner) (*collab.Run, error) { return scanRunAnd(row, &revision) }
-	query := reach.narrow(r.db.Table("runs").Where("id = ?", storable(string(id))))
-	run, err := one(gather(read)(query.Select(runColumns + ", revision").Rows()))
+	query := reach.narrow(r.db.Table("runs").Where("id = ?", id))
+	run, err := one(gather(read, query.Select(runColumns+", revision").Rows))
 	return run, revision, err
 }
 

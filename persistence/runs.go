@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/chain"
@@ -64,7 +63,7 @@ func encodeRun(run *collab.Run) (runRow, error) {
 		ID: run.ID, Kind: run.Flow.Kind(), Room: roomKey(run.Room), Channel: channelKey(run.Room), ThreadID: run.Thread,
 		Listed: run.Flow.Kind() != reply.Kind, Active: !run.Over(), Waiting: len(run.Gates) > 0,
 		StartedAt: run.StartedAt.UnixNano(), Format: stateFormat, State: string(state), Flow: string(flow),
-		Starter: starterOf(run), Status: run.Status, Words: storable(strings.ToLower(string(run.ID) + " " + run.Title)),
+		Starter: starterOf(run), Status: run.Status, Words: strings.ToLower(string(run.ID) + " " + run.Title),
 	}, err
 }
 
@@ -90,14 +89,14 @@ func scanRunAnd(from scanner, more ...any) (*collab.Run, error) {
 }
 
 func findRuns(query *gorm.DB) ([]*collab.Run, error) {
-	return gather(scanRun)(query.Table("runs").Select(runColumns).Rows())
+	return gather(scanRun, query.Table("runs").Select(runColumns).Rows)
 }
 
 const runByID = "SELECT " + runColumns + " FROM runs WHERE id = ?"
 
 // Run reads one run.
 func (r Reader) Run(id collab.RunID) (*collab.Run, error) {
-	return scanRun(r.row(runByID, storable(string(id))))
+	return scanRun(r.row(runByID, id))
 }
 
 // RunQuery picks runs. Each field that is set narrows it.
@@ -156,11 +155,11 @@ func (q RunQuery) on(db *gorm.DB) *gorm.DB {
 	if q.WaitsFor != "" {
 		query = query.Where("id IN (SELECT run_id FROM waits WHERE user_id = ?)", q.WaitsFor)
 	}
-	for _, word := range strings.Fields(storable(strings.ToLower(q.Search))) {
+	for _, word := range strings.Fields(strings.ToLower(q.Search)) {
 		query = query.Where(`words LIKE ? ESCAPE '!'`, "%"+likeEscapes.Replace(word)+"%")
 	}
 	if q.Before != (Position{}) {
-		query = query.Where("(started_at, id) < (?, ?)", q.Before.StartedAt, storable(string(q.Before.Run)))
+		query = query.Where("(started_at, id) < (?, ?)", q.Before.StartedAt, string(q.Before.Run))
 	}
 	if q.Limit > 0 {
 		query = query.Limit(q.Limit)
@@ -170,12 +169,7 @@ func (q RunQuery) on(db *gorm.DB) *gorm.DB {
 
 // LockRun reads a run, and keeps others from changing it until the commit.
 func (tx *Tx) LockRun(id collab.RunID) (*collab.Run, error) {
-	return scanRun(tx.row(runByID+forUpdate, storable(string(id))))
-}
-
-// locking has no effect on SQLite, where a transaction holds the whole database.
-func (tx *Tx) locking() *gorm.DB {
-	return tx.db.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate})
+	return scanRun(tx.row(runByID+forUpdate, id))
 }
 
 // AddRun saves a new run.

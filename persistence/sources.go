@@ -16,7 +16,7 @@ func (tx *Tx) AddSource(run collab.RunID, source collab.Source) error {
 	}
 	const upsert = `INSERT INTO sources (run_id, subject, url, contact) VALUES (?, ?, ?, ?)
 		ON CONFLICT (run_id, subject, url) DO UPDATE SET contact = excluded.contact WHERE excluded.contact > sources.contact`
-	return tx.run(upsert, run, storable(source.Subject), storable(source.URL), source.Contact)
+	return tx.run(upsert, run, source.Subject, source.URL, source.Contact)
 }
 
 // Sources lists the pages that tools returned to the run.
@@ -41,7 +41,7 @@ type Reading struct {
 
 // Reading finds what was read from one of a message's attachments.
 func (r Reader) Reading(room collab.Room, message, key string) (Reading, error) {
-	return one(decodeAll[Reading](r.db.Table("readings").Where("room = ? AND message_id = ? AND name = ?", roomKey(room), message, storable(key))))
+	return one(decodeAll[Reading](r.db.Table("readings").Where("room = ? AND message_id = ? AND name = ?", roomKey(room), message, key)))
 }
 
 // AddReading keeps what was read from an attachment, for as long as its message is kept.
@@ -51,5 +51,5 @@ func (tx *Tx) AddReading(room collab.Room, message, key string, reading Reading)
 		return err
 	}
 	const insert = "INSERT INTO readings (room, message_id, name, body) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
-	return tx.run(insert, roomKey(room), message, storable(key), string(body))
+	return tx.run(insert, roomKey(room), message, key, string(body))
 }

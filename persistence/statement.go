@@ -67,25 +67,24 @@ func (r firstRow) Scan(into ...any) error {
 // rows runs a query, and reads each of its rows.
 func rows[T any](r Reader, read func(scanner) (T, error), query string, args ...any) ([]T, error) {
 	on := r.db.Statement
-	return gather(read)(on.ConnPool.QueryContext(on.Context, r.prepare(query), args...))
+	return gather(read, func() (*sql.Rows, error) { return on.ConnPool.QueryContext(on.Context, r.prepare(query), args...) })
 }
 
-// gather reads all the rows of a query, however it was made.
-func gather[T any](read func(scanner) (T, error)) func(*sql.Rows, error) ([]T, error) {
-	return func(found *sql.Rows, err error) (values []T, _ error) {
+// gather reads all the rows of a query, however it is made.
+func gather[T any](read func(scanner) (T, error), query func() (*sql.Rows, error)) (values []T, _ error) {
+	found, err := query()
+	if err != nil {
+		return nil, err
+	}
+	defer found.Close()
+	for found.Next() {
+		value, err := read(found)
 		if err != nil {
 			return nil, err
 		}
-		defer found.Close()
-		for found.Next() {
-			value, err := read(found)
-			if err != nil {
-				return nil, err
-			}
-			values = append(values, value)
-		}
-		return values, found.Err()
+		values = append(values, value)
 	}
+	return values, found.Err()
 }
 
 // decoded reads a row whose one column is JSON.

@@ -19,8 +19,12 @@ func clean(argument *driver.NamedValue) {
 		return
 	}
 	if text := value.String(); strings.IndexByte(text, 0) >= 0 || !utf8.ValidString(text) {
-		argument.Value = strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
+		argument.Value = storable(text)
 	}
+}
+
+func storable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
 }
 
 func (*preparingConn) CheckNamedValue(argument *driver.NamedValue) error {

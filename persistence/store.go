@@ -95,13 +95,8 @@ func (tx *Tx) First(key string) (bool, error) {
 func (tx *Tx) FirstEver(key string) (bool, error) { return tx.remember(key, 1<<63-1) }
 
 func (tx *Tx) remember(key string, until int64) (bool, error) {
-	added, err := tx.exec("INSERT INTO seen_keys (key, expires_at) VALUES (?, ?) ON CONFLICT DO NOTHING", storable(key), until)
+	added, err := tx.exec("INSERT INTO seen_keys (key, expires_at) VALUES (?, ?) ON CONFLICT DO NOTHING", key, until)
 	return added == 1, err
-}
-
-// storable makes text fit for a column, since PostgreSQL refuses a NUL or broken UTF-8.
-func storable(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
 }
 
 func roomKey(room collab.Room) string {

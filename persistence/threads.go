@@ -58,7 +58,7 @@ func scanThread(row scanner) (thread Thread, err error) {
 }
 
 func findThread(query *gorm.DB) (Thread, error) {
-	return one(gather(scanThread)(query.Table("threads").Select(threadColumns).Order("opened_at").Limit(1).Rows()))
+	return one(gather(scanThread, query.Table("threads").Select(threadColumns).Order("opened_at").Limit(1).Rows))
 }
 
 const threadByID = "SELECT " + threadColumns + " FROM threads WHERE id = ?"

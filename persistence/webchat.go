@@ -23,14 +23,14 @@ func (webChatRow) TableName() string { return "web_chat" }
 // Put adds a record to a list, or replaces the one that has its id.
 func (w WebChat) Put(ctx context.Context, list, id string, body []byte) error {
 	return w.store.Update(ctx, func(tx *Tx) error {
-		return tx.db.Clauses(clause.OnConflict{UpdateAll: true}).Create(&webChatRow{ID: id, List: storable(list), Body: body}).Error
+		return tx.db.Clauses(clause.OnConflict{UpdateAll: true}).Create(&webChatRow{ID: id, List: list, Body: body}).Error
 	})
 }
 
 // Get returns nil for a record that does not exist.
 func (w WebChat) Get(ctx context.Context, id string) ([]byte, error) {
 	var rows []webChatRow
-	if err := w.store.Read(ctx).db.Where("id = ?", storable(id)).Find(&rows).Error; err != nil || len(rows) == 0 {
+	if err := w.store.Read(ctx).db.Where("id = ?", id).Find(&rows).Error; err != nil || len(rows) == 0 {
 		return nil, err
 	}
 	return append([]byte{}, rows[0].Body...), nil // not nil, even for an empty file
@@ -39,7 +39,7 @@ func (w WebChat) Get(ctx context.Context, id string) ([]byte, error) {
 // Last returns up to n of a list's records with the highest ids, lowest first.
 func (w WebChat) Last(ctx context.Context, list string, n int) ([][]byte, error) {
 	var rows []webChatRow
-	err := w.store.Read(ctx).db.Where("list = ?", storable(list)).Order("id DESC").Limit(n).Find(&rows).Error
+	err := w.store.Read(ctx).db.Where("list = ?", list).Order("id DESC").Limit(n).Find(&rows).Error
 	var bodies [][]byte
 	for _, row := range slices.Backward(rows) {
 		bodies = append(bodies, row.Body)

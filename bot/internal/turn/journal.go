@@ -72,12 +72,13 @@ func (s *session) record(ctx context.Context, produce func(*persistence.Tx) (ent
 func (j journal) messages(opening []agent.Message) []agent.Message {
 	messages := slices.Clone(opening)
 	for _, e := range j {
-		if e.Answer != nil {
+		switch {
+		case e.Answer != nil:
 			messages = append(messages, *e.Answer, agent.Message{Role: agent.User})
-		} else if e.Result != nil {
+		case e.Result != nil:
 			last := &messages[len(messages)-1]
 			last.Results = append(last.Results, *e.Result)
-		} else if e.Recap != "" {
+		case e.Recap != "":
 			messages = append(messages[:len(opening)], agent.Message{Role: agent.User, Text: e.Recap})
 		}
 	}
