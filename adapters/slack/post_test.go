@@ -150,3 +150,11 @@ func TestHistorySurvivesAnUnknownElement(t *testing.T) {
 	}
 	equal(t, "history", texts, []string{"first", "odd"})
 }
+
+func TestAPostSurvivesAnUnknownElementInItsReply(t *testing.T) {
+	r := newRig(t)
+	r.server.AnswerNext("chat.postMessage", fakeslack.Answer{
+		Body: `{"ok":true,"ts":"5.000000","message":{"blocks":[{"type":"actions","elements":[{"type":"hologram"}]}]}}`,
+	})
+	equal(t, "id", r.post(r.reply(chat.Message{Text: "hello"})).ID, "5.000000")
+}

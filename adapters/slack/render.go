@@ -186,7 +186,7 @@ func plain(text string, limit int) *slack.TextBlockObject {
 
 // literal is a short name or title as mrkdwn.
 func literal(text string) string {
-	return markdown.Slack(markdown.Literal(markdown.Clip(oneLine(text), maxHeader)))
+	return convert(markdown.Literal(markdown.Clip(oneLine(text), maxHeader))).mrkdwn
 }
 
 func bold(text string) string { return "*" + literal(text) + "*" }

@@ -1,6 +1,7 @@
 package slack
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"net/http"
@@ -50,15 +51,20 @@ func (s *socket) expect() error { return s.conn.SetReadDeadline(time.Now().Add(s
 // read passes on each frame, and returns why there are no more.
 func (s *socket) read(receive func(frame []byte)) error {
 	defer s.close()
+	var frame bytes.Buffer
 	for {
 		if err := s.expect(); err != nil {
 			return err
 		}
-		_, frame, err := s.conn.ReadMessage()
+		_, next, err := s.conn.NextReader()
 		if err != nil {
 			return err
 		}
-		receive(frame)
+		frame.Reset()
+		if _, err := frame.ReadFrom(next); err != nil {
+			return err
+		}
+		receive(bytes.Clone(frame.Bytes()))
 	}
 }
 

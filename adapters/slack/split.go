@@ -1,7 +1,9 @@
 package slack
 
 import (
+	"hash/maphash"
 	"strings"
+	"sync/atomic"
 
 	"github.com/convene/convene/adapters/internal/markdown"
 	"github.com/convene/convene/bot/chat"
@@ -79,17 +81,29 @@ func shortened(m chat.Message) chat.Message {
 // piece is some Markdown, and what it is converted to.
 type piece struct{ source, mrkdwn string }
 
+// A text is converted to be measured, and again a moment later to be posted.
+// So the latest conversions are kept, each in the slot that its hash names.
+var (
+	recent     [128]atomic.Pointer[piece]
+	recentSeed = maphash.MakeSeed()
+)
+
+func convert(source string) piece {
+	slot := &recent[maphash.String(recentSeed, source)%uint64(len(recent))]
+	if known := slot.Load(); known != nil && known.source == source {
+		return *known
+	}
+	p := piece{source, markdown.Slack(source)}
+	if len(source) <= maxBody {
+		slot.Store(&piece{strings.Clone(source), p.mrkdwn}) // it may be a slice of a long document
+	}
+	return p
+}
+
 // pieces cuts Markdown so that each piece fits a limit once it is converted.
 func pieces(src string, limit int) []piece {
 	if strings.TrimSpace(src) == "" {
 		return nil
-	}
-	var last piece // converting is dear, and most texts fit at the first try
-	convert := func(source string) piece {
-		if source != last.source {
-			last = piece{source, markdown.Slack(source)}
-		}
-		return last
 	}
 	var all []piece
 	for _, source := range markdown.Split(src, func(source string) bool { return markdown.Units(convert(source).mrkdwn) <= limit }) {

@@ -72,7 +72,9 @@ func (c *webClient) Do(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, err := io.ReadAll(resp.Body)
+	read := bytes.NewBuffer(make([]byte, 0, min(max(resp.ContentLength, 0), 1<<20)+bytes.MinRead))
+	_, err = read.ReadFrom(resp.Body)
+	body := read.Bytes()
 	if err := errors.Join(err, resp.Body.Close()); err != nil {
 		return nil, err
 	}
@@ -103,7 +105,28 @@ func (c *webClient) Do(req *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
+	if strings.HasPrefix(method, "chat.") {
+		if body, err = withoutEcho(body); err != nil {
+			return nil, errNotSlack
+		}
+		resp.Body = io.NopCloser(bytes.NewReader(body))
+	}
 	return resp, nil
+}
+
+// withoutEcho drops the copy of the message from the reply to a post. slack-go
+// would decode it for nothing, and fail over a block element that it does not know.
+func withoutEcho(body []byte) ([]byte, error) {
+	var receipt struct {
+		OK        bool   `json:"ok"`
+		Channel   string `json:"channel,omitempty"`
+		TS        string `json:"ts,omitempty"`
+		MessageTS string `json:"message_ts,omitempty"`
+	}
+	if err := json.Unmarshal(body, &receipt); err != nil {
+		return nil, err
+	}
+	return json.Marshal(receipt)
 }
 
 var errNotSlack = errors.New("the reply is not one of the Slack API's")

@@ -29,6 +29,7 @@ func BenchmarkRun(b *testing.B, platform chat.Platform, stage Stage) {
 		<-heard
 		var card chat.Receipt
 		for i, message := range []chat.Message{panel, answer, panel, answer, answer, panel} {
+			message.Text += fmt.Sprint(" ", n, "-", i) // no two are the same
 			post := chat.Post{Place: thread, Message: platform.Split(message)[0], Key: fmt.Sprint(n, "-", i)}
 			var err error
 			switch {
