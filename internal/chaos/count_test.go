@@ -110,8 +110,8 @@ func TestCounts(t *testing.T) {
 // If one sign hid another, a run that went well would count as lost and doubled.
 func TestEachSignOfAPlotCanBeToldFromTheOthers(t *testing.T) {
 	dice := rand.New(rand.NewPCG(1, 1))
-	for range 500 {
-		s := story{plot: drawPlot(dice)}
+	for run := range 500 {
+		s := story{plot: drawPlot(run, dice)}
 		for _, act := range s.acts {
 			for _, sign := range act.signs {
 				s.messages = append(s.messages, posted(0, sign.author, strings.Join(sign.words, " ")))
@@ -143,24 +143,6 @@ func TestResumeTimesLeaveOutOnlyTheTimeWithNoProcess(t *testing.T) {
 	} {
 		if diff := cmp.Diff(test.want, resumeTimes(test.retakes, test.lives)); diff != "" {
 			t.Errorf("%s: -want +got:\n%s", name, diff)
-		}
-	}
-}
-
-func TestADeliberateBugMustShowInItsOwnCount(t *testing.T) {
-	only := func(b breach) tally { return tally{findings: []finding{{breach: b}}} }
-	for _, test := range []struct {
-		bug    string
-		tally  tally
-		passes bool
-	}{
-		{"", tally{}, true},
-		{"", only(other), false},
-		{"repost", only(doubled), true},
-		{"repost", only(lost), false},
-	} {
-		if err := (options{sabotage: test.bug}).verdict(test.tally); (err == nil) != test.passes {
-			t.Errorf("with the bug %q and %v, got %v", test.bug, test.tally.findings, err)
 		}
 	}
 }

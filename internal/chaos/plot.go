@@ -87,11 +87,12 @@ func (c cue) String() string {
 func toolStep(asker string) string   { return "tool-of-" + asker }
 func judgeStep(argued string) string { return "judging-" + argued }
 
-// drawPlot picks from the mix. Convene keeps to Slack's allowance of 50 edits a
-// minute, so the share of runs with cards and panels sets how long a trial takes.
-func drawPlot(dice *rand.Rand) plot {
+// drawPlot strides through the mix, so that even a short trial has every kind.
+// Convene keeps to Slack's allowance of 50 edits a minute, so the share of runs
+// with cards and panels sets how long a trial takes.
+func drawPlot(run int, dice *rand.Rand) plot {
 	w := plotter{dice: dice, plot: plot{acts: make([]act, 1)}}
-	switch n := dice.IntN(100); {
+	switch n := run * 61 % 100; {
 	case n < 30:
 		w.reply()
 	case n < 50:

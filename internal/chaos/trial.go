@@ -73,7 +73,7 @@ func (t *trial) storm(ctx context.Context) error {
 	defer abate()
 	for _, v := range t.venues {
 		seed := t.dice.Uint64()
-		faults.Go(func() { v.misbehave(weather, seed) })
+		faults.Go(func() { v.misbehave(weather, t.faultOdds, seed) })
 	}
 
 	times := func(n int, blow event) []event { return slices.Repeat([]event{blow}, n) }
@@ -81,7 +81,7 @@ func (t *trial) storm(ctx context.Context) error {
 	t.dice.Shuffle(len(blows), func(i, j int) { blows[i], blows[j] = blows[j], blows[i] })
 	for i := 0; ; i++ {
 		for range (t.runs - t.begun + len(blows) - i) / (len(blows) - i + 1) {
-			t.begin(ctx, drawPlot(t.dice), between(t.dice, 0, t.pace))
+			t.begin(ctx, drawPlot(t.begun, t.dice), between(t.dice, 0, t.pace))
 		}
 		// One blow in ten comes so soon that it finds a process still starting.
 		if t.dice.IntN(10) == 0 {

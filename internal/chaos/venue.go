@@ -29,10 +29,7 @@ var mishaps = []struct {
 	{chattest.LostReply, "platform faults: 502, though the call took effect"},
 }
 
-const (
-	roomsEach  = 4
-	mishapOdds = 20 // one call in so many
-)
+const roomsEach = 4
 
 // A venue is a fake platform whose doings go in the ledger.
 type venue struct {
@@ -68,12 +65,12 @@ func (v *venue) say(who chattest.Actor, where chat.Place, text string) chat.Mess
 	return v.Say(who, where, text)
 }
 
-// misbehave injects faults until ctx ends.
-func (v *venue) misbehave(ctx context.Context, seed uint64) {
+// misbehave injects faults until ctx ends. One call in odds goes wrong.
+func (v *venue) misbehave(ctx context.Context, odds int, seed uint64) {
 	forCalls, forSockets := rand.New(rand.NewPCG(seed, 1)), rand.New(rand.NewPCG(seed, 2))
 	defer v.Inject(nil)
 	v.Inject(func(chattest.Call) chattest.Mishap {
-		if forCalls.IntN(mishapOdds) > 0 {
+		if forCalls.IntN(odds) > 0 {
 			return 0
 		}
 		mishap := mishaps[forCalls.IntN(len(mishaps))]
