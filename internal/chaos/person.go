@@ -52,7 +52,7 @@ func (p *person) play(ctx context.Context) {
 		if !ok || i == len(p.plot.acts)-1 {
 			return
 		}
-		sleep(ctx, between(p.dice, 0, reading))
+		sleep(ctx, upTo(p.dice, reading))
 		p.ledger.amend(p.tag, func(s *story) { s.decided = append(s.decided, time.Now()) })
 		p.decide(ctx, card, act.decision)
 	}
@@ -167,6 +167,6 @@ func (s *story) past(card message) bool {
 	return !slices.ContainsFunc(s.messages, open) || slices.ContainsFunc(s.messages, later)
 }
 
-func between(dice *rand.Rand, least, most time.Duration) time.Duration {
-	return least + time.Duration(dice.Int64N(int64(most-least)))
+func upTo(dice *rand.Rand, most time.Duration) time.Duration {
+	return time.Duration(dice.Int64N(int64(most)))
 }

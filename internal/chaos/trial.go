@@ -81,11 +81,11 @@ func (t *trial) storm(ctx context.Context) error {
 	t.dice.Shuffle(len(blows), func(i, j int) { blows[i], blows[j] = blows[j], blows[i] })
 	for i := 0; ; i++ {
 		for range (t.runs - t.begun + len(blows) - i) / (len(blows) - i + 1) {
-			t.begin(ctx, drawPlot(t.begun, t.dice), between(t.dice, 0, t.pace))
+			t.begin(ctx, drawPlot(t.begun, t.dice), upTo(t.dice, t.pace))
 		}
 		// One blow in ten comes so soon that it finds a process still starting.
 		if t.dice.IntN(10) == 0 {
-			sleep(ctx, between(t.dice, 0, t.pace/5))
+			sleep(ctx, upTo(t.dice, t.pace/5))
 		} else if err := t.awaitConnections(ctx); err != nil {
 			return err
 		} else {
@@ -161,7 +161,7 @@ func (t *trial) deal(ctx context.Context, blow event) error {
 	default:
 		t.fleet.kill(replica)
 	}
-	sleep(ctx, between(t.dice, 0, t.pace/3))
+	sleep(ctx, upTo(t.dice, t.pace/3))
 	return t.fleet.start(replica)
 }
 

@@ -77,7 +77,7 @@ func (v *venue) misbehave(ctx context.Context, odds int, seed uint64) {
 		v.ledger.note(mishap.event)
 		return mishap.Mishap
 	})
-	for ; ctx.Err() == nil; sleep(ctx, between(forSockets, 0, time.Second)) {
+	for ; ctx.Err() == nil; sleep(ctx, upTo(forSockets, time.Second)) {
 		switch {
 		case v.Sockets() == 0:
 		case forSockets.IntN(30) == 0:
