@@ -55,7 +55,7 @@ func (tx *Tx) Revise(thread collab.ThreadID, subject string, patch json.RawMessa
 		return err
 	}
 	const revise = `UPDATE outbox SET version = version + 1, patch = ?, due = (parked = '' OR posted_at > 0),
-		parked = CASE WHEN posted_at > 0 THEN '' ELSE parked END WHERE subject = ?`
+		parked = CASE WHEN posted_at > 0 THEN '' ELSE parked END WHERE subject = ? AND subject <> ''`
 	return tx.run(revise, string(patch), subject)
 }
 
@@ -129,7 +129,7 @@ func (tx *Tx) ResumeSending(platform string) error {
 // clock. It is zero if it has not been.
 func (r Reader) PostedAt(subject string) (time.Time, error) {
 	var at int64
-	err := r.row("SELECT coalesce(max(posted_at), 0) FROM outbox WHERE subject = ?", subject).Scan(&at)
+	err := r.row("SELECT coalesce(max(posted_at), 0) FROM outbox WHERE subject = ? AND subject <> ''", subject).Scan(&at)
 	return timeOrZero(at), err
 }
 
