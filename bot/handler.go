@@ -102,7 +102,7 @@ func (h handler) interact(ctx context.Context, origin chat.Origin, id string, ac
 	if !h.admits(origin) {
 		return response, collab.Refusal{Reason: notAllowed}
 	}
-	err = h.store.Update(ctx, func(tx *persistence.Tx) error {
+	err = h.store.UpdateFirst(ctx, func(tx *persistence.Tx) error {
 		r, err := h.begin(tx, origin, id)
 		if r == nil {
 			response = chat.Response{Repeat: err == nil}

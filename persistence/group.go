@@ -11,9 +11,9 @@ import (
 type urgency int
 
 const (
-	awaited urgency = iota // by a person
-	routine                // by a run
-	idle                   // by nobody much, so it waits to share another's commit
+	awaited urgency = iota // by a person who has clicked
+	routine
+	idle // it waits to share another's commit
 	urgencies
 )
 

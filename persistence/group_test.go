@@ -76,7 +76,7 @@ func TestPeopleGoAheadOfWorkButDoNotStarveIt(t *testing.T) {
 			queue(func() error { return r.Record(t.Context(), note("r")) })
 		}
 		for range 200 {
-			queue(func() error { return r.Update(t.Context(), note("u")) })
+			queue(func() error { return r.UpdateFirst(t.Context(), note("u")) })
 		}
 		check(t, errors.Join(results()...))
 		got := order.String()

@@ -169,8 +169,20 @@ func (q RunQuery) on(db *gorm.DB) *gorm.DB {
 
 // LockRun reads a run, and keeps others from changing it until the commit.
 func (tx *Tx) LockRun(id collab.RunID) (*collab.Run, error) {
-	return scanRun(tx.row(runByID+forUpdate, id))
+	run, err := scanRun(tx.row(runByID+forUpdate, id))
+	if err == nil {
+		tx.standings[id] = standingOf(run)
+	}
+	return run, err
 }
+
+// standing is what the indexes know of a run that can change.
+type standing struct {
+	status  collab.Status
+	waiting bool
+}
+
+func standingOf(run *collab.Run) standing { return standing{run.Status, len(run.Gates) > 0} }
 
 // AddRun saves a new run.
 func (tx *Tx) AddRun(run *collab.Run) error {
@@ -197,6 +209,11 @@ func (tx *Tx) SaveRun(run *collab.Run) error {
 	if err != nil {
 		return err
 	}
+	// SQLite rewrites the indexes on every column that is set, even to the same value.
+	if tx.standings[run.ID] == standingOf(run) {
+		return tx.run("UPDATE runs SET format = ?, state = ?, flow = ?, revision = revision + 1 WHERE id = ?", row.Format, row.State, row.Flow, row.ID)
+	}
+	tx.standings[run.ID] = standingOf(run)
 	const save = "UPDATE runs SET active = ?, waiting = ?, status = ?, format = ?, state = ?, flow = ?, revision = revision + 1 WHERE id = ?"
 	return tx.run(save, row.Active, row.Waiting, row.Status, row.Format, row.State, row.Flow, row.ID)
 }

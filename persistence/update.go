@@ -18,20 +18,24 @@ var ErrPanic = errors.New("panic")
 // Tx is a transaction.
 type Tx struct {
 	Reader
-	lanes       map[collab.ThreadID]bool // already claimed in this transaction
+	lanes       map[collab.ThreadID]bool  // already claimed in this transaction
+	standings   map[collab.RunID]standing // of the runs that it has locked
 	afterCommit []func()
 }
 
 // AfterCommit has f called once the transaction has committed, if it does.
 func (tx *Tx) AfterCommit(f func()) { tx.afterCommit = append(tx.afterCommit, f) }
 
-// Update runs change in one transaction, for someone who is waiting. It may run
-// more than once, and on another goroutine, so it must have no effects outside of tx.
+// Update runs change in one transaction. It may run more than once, and on
+// another goroutine, so it must have no effects outside of tx.
 func (s *Store) Update(ctx context.Context, change func(tx *Tx) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return s.transact(awaited, change)
+	return s.try(ctx, routine, change)
+}
+
+// UpdateFirst is [Store.Update] for a click or a command, which a platform wants
+// answered within seconds. It goes ahead of runs, and of the messages that start more.
+func (s *Store) UpdateFirst(ctx context.Context, change func(tx *Tx) error) error {
+	return s.try(ctx, awaited, change)
 }
 
 // Record is [Store.Update] for what has already happened, such as a model's
@@ -45,6 +49,13 @@ func (s *Store) Record(ctx context.Context, change func(tx *Tx) error) error {
 // few milliseconds, to share another's commit.
 func (s *Store) RecordLater(ctx context.Context, change func(tx *Tx) error) error {
 	return s.insist(ctx, idle, change)
+}
+
+func (s *Store) try(ctx context.Context, u urgency, change func(*Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return s.transact(u, change)
 }
 
 func (s *Store) insist(ctx context.Context, u urgency, change func(*Tx) error) error {
@@ -61,7 +72,7 @@ func (s *Store) insist(ctx context.Context, u urgency, change func(*Tx) error) e
 func (s *Store) transact(u urgency, change func(*Tx) error) error {
 	const attempts = 5
 	for attempt := 1; ; attempt++ {
-		tx := &Tx{Reader: Reader{store: s}, lanes: map[collab.ThreadID]bool{}}
+		tx := &Tx{Reader: Reader{store: s}, lanes: map[collab.ThreadID]bool{}, standings: map[collab.RunID]standing{}}
 		err := s.commit(u, func(db *gorm.DB) (err error) {
 			defer contain(&err)
 			tx.db = db
