@@ -206,7 +206,7 @@ func TestABusyRoomDoesNotHoldUpAnother(t *testing.T) {
 		asked <- r.Cue.Agent
 		return terse(r)
 	})
-	alone(t, bot.Model{Model: bot.Limit(model, 2)}, new(void), func(m *mill) {
+	alone(t, bot.Model{Model: model, Queue: bot.NewQueue(2)}, new(void), func(m *mill) {
 		asked = make(chan string)
 		for range 20 {
 			m.say("busy", "@Writer a launch note")

@@ -9,7 +9,6 @@ import (
 	"github.com/convene/convene/bot/internal/fair"
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/bot/internal/tools"
-	"github.com/convene/convene/bot/internal/turn"
 )
 
 // Model is a language model, and what Convene needs to know about it.
@@ -19,16 +18,19 @@ type Model struct {
 	ContextTokens int
 	Vision        bool // it can see pictures
 	Prices        Prices
+	Queue         *Queue // if it takes only so many calls at once
 	Fallback      *Model // asked when this one fails
 }
 
 // Prices are in dollars for a million tokens. Cached defaults to Input.
 type Prices struct{ Input, Cached, Output float64 }
 
-// Limit makes turns wait while so many others are calling a model. Rooms take turns.
-func Limit(model agent.Model, calls int) agent.Model {
-	return turn.Limited{Model: model, Queue: fair.New(calls)}
-}
+// Queue makes calls wait while so many others are in flight, and has rooms take
+// turns. Models may share one.
+type Queue struct{ places *fair.Queue }
+
+// NewQueue lets so many calls be in flight at once.
+func NewQueue(calls int) *Queue { return &Queue{fair.New(calls)} }
 
 // Agent is a named persona. An empty Persona or Emoji is that of the built-in
 // agent with the same role.
@@ -42,6 +44,9 @@ type Agent struct {
 
 func (m Model) forTeam() team.Model {
 	model := team.Model{Model: m.Model, Name: m.Name, ContextTokens: m.ContextTokens, Vision: m.Vision, Prices: team.Prices(m.Prices)}
+	if m.Queue != nil {
+		model.Queue = m.Queue.places
+	}
 	if m.Fallback != nil {
 		model.Fallback = new(m.Fallback.forTeam())
 	}

@@ -52,6 +52,7 @@ func (s *Store) newJobClient() (*river.Client[*sql.Tx], error) {
 		Logger:               quiet(s.log),
 		Workers:              workers,
 		Queues:               map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 16}},
+		PollOnly:             !s.shared, // River would ask SQLite for news every 50 ms, and its jobs here are all timed
 		FetchCooldown:        time.Millisecond,
 		FetchPollInterval:    time.Second,
 		JobTimeout:           jobTimeout,

@@ -75,7 +75,7 @@ func (a *app) models() map[string]bot.Model {
 				built[m].Model = a.metrics.Meter(m.Model, built[m].Model)
 			}
 			if m.Concurrency > 0 {
-				built[m].Model = bot.Limit(built[m].Model, m.Concurrency)
+				built[m].Queue = bot.NewQueue(m.Concurrency)
 			}
 		}
 		return built[m]

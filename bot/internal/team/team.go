@@ -9,6 +9,7 @@ import (
 
 	"github.com/convene/convene/bot/agent"
 	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/fair"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/project"
 	"github.com/convene/convene/internal/yamlfile"
@@ -22,6 +23,7 @@ type Model struct {
 	ContextTokens int
 	Vision        bool
 	Prices        Prices
+	Queue         *fair.Queue // nil for no limit on calls at once
 	Fallback      *Model
 }
 

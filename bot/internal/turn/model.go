@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/convene/convene/bot/agent"
-	"github.com/convene/convene/bot/internal/fair"
 	"github.com/convene/convene/bot/internal/prompt"
 	"github.com/convene/convene/bot/internal/team"
 	"github.com/convene/convene/collab"
@@ -20,12 +19,6 @@ const (
 	longestWait  = 2 * time.Minute // that a provider may ask for; beyond it, a person is told
 	likelyAnswer = 1000            // tokens, to count a call in flight by
 )
-
-// Limited is a model that takes only so many calls at once.
-type Limited struct {
-	agent.Model
-	*fair.Queue
-}
 
 // ask gets one finished answer from the agent's model, or else from its fallbacks.
 func (s *session) ask(ctx context.Context, request agent.Request) (agent.Message, error) {
@@ -76,8 +69,8 @@ func (s *session) call(ctx context.Context, model *team.Model, request agent.Req
 	if err := s.settleUp(ctx); err != nil {
 		return agent.Message{}, err
 	}
-	if queue, ok := model.Model.(Limited); ok {
-		leave, err := queue.Enter(ctx, s.Run.Room)
+	if model.Queue != nil {
+		leave, err := model.Queue.Enter(ctx, s.Run.Room)
 		if err != nil {
 			return agent.Message{}, err
 		}
@@ -90,6 +83,9 @@ func (s *session) call(ctx context.Context, model *team.Model, request agent.Req
 		return agent.Message{}, held{Snag: *snag}
 	}
 	s.release = release
+	if err := s.Store.Owns(ctx, s.claim); err != nil {
+		return agent.Message{}, err
+	}
 	response, err := model.Complete(ctx, request)
 	if used := response.Usage; used.Input+used.Output > 0 {
 		s.tokens += used.Input + used.Output

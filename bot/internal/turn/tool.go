@@ -69,6 +69,9 @@ func (s *session) runOutside(ctx context.Context, tool agent.Tool, call agent.To
 	} else if s.Run.BoardRev > 0 {
 		err = s.update(ctx, func(tx *persistence.Tx) error { return s.kit.Show(tx, call.Name) })
 	}
+	if err == nil {
+		err = s.Store.Owns(ctx, s.claim)
+	}
 	if err != nil {
 		return err
 	}
