@@ -3,6 +3,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -20,8 +21,9 @@ const (
 	grace = 3 * time.Second
 	// headStart is how long messages wait for a Connected that came before them.
 	headStart = 2 * time.Second
-	// persistence is how long an event is tried, which outlasts a database's restart.
-	persistence = 15 * time.Minute
+	// persistence is how long an event is tried. It outlasts a database's restart, but
+	// not the ten minutes for which catching up is sure to look back in a busy room.
+	persistence = 8 * time.Minute
 )
 
 // Queue holds the events of one Run. None of its methods blocks but Handle and Close.
@@ -38,12 +40,15 @@ type Queue struct {
 	mu        sync.Mutex
 	closed    bool
 	greetings map[string]*greeting // the latest, by workspace
+	latest    *greeting            // of all
 }
 
 // greeting is a Connected on its way.
 type greeting struct {
-	read   func(context.Context) (chat.Event, error)
-	passed context.Context // ends when later messages may go
+	workspace string
+	read      func(context.Context) (chat.Event, error)
+	passed    context.Context // ends when later messages may go
+	supersede context.CancelFunc
 }
 
 // New returns a Queue that stops trying again when ctx ends.
@@ -69,22 +74,26 @@ func (q *Queue) Go(work func(context.Context)) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if !q.closed {
-		q.tasks.Go(func() { work(q.life) })
+		q.tasks.Go(func() {
+			defer q.contain(new(error))
+			work(q.life)
+		})
 	}
 }
 
 // Handle passes one event on, once.
 func (q *Queue) Handle(ctx context.Context, event chat.Event) (response chat.Response, err error) {
-	defer func() { // one bad event must not take every room down
-		if cause := recover(); cause != nil {
-			q.log.Error("a handler panicked", "cause", cause, "stack", string(debug.Stack()))
-			err = errPanic
-		}
-	}()
+	defer q.contain(&err)
 	return q.handler.Handle(ctx, event)
 }
 
-var errPanic = errors.New("the handler panicked")
+// contain, when deferred, keeps one bad event from taking every room down.
+func (q *Queue) contain(err *error) {
+	if cause := recover(); cause != nil {
+		q.log.Error("handling an event panicked", "cause", cause, "stack", string(debug.Stack()))
+		*err = &chat.Error{Failure: chat.Rejected, Err: errors.New("its handling panicked")}
+	}
+}
 
 // Connected passes on the event that read returns, ahead of the workspace's later messages.
 func (q *Queue) Connected(workspace string, read func(context.Context) (chat.Event, error)) {
@@ -94,27 +103,24 @@ func (q *Queue) Connected(workspace string, read func(context.Context) (chat.Eve
 		return
 	}
 	passed, pass := context.WithTimeout(q.life, headStart)
-	g := &greeting{read: read, passed: passed}
-	q.greetings[workspace] = g
+	wanted, supersede := context.WithCancel(q.wanted)
+	if earlier := q.greetings[workspace]; earlier != nil {
+		earlier.supersede() // it may be waiting out a rate limit of hours
+	}
+	q.latest = &greeting{workspace: workspace, read: read, passed: passed, supersede: supersede}
+	q.greetings[workspace] = q.latest
 	q.lanes.Go(workspace, func() {
-		q.persist(func() error {
+		defer supersede()
+		q.persist(wanted, func() (err error) {
 			defer pass()
+			defer q.contain(&err)
 			event, err := read(q.life)
 			if err == nil {
 				_, err = q.Handle(q.life, event)
 			}
-			if q.latestGreeting(workspace) != g {
-				return nil // the next one takes its place
-			}
 			return err
 		})
 	})
-}
-
-func (q *Queue) latestGreeting(workspace string) *greeting {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return q.greetings[workspace]
 }
 
 // Message is a new message, an edit or a deletion.
@@ -137,22 +143,24 @@ func (q *Queue) Add(m Message) {
 	if q.closed {
 		return
 	}
-	g := q.greetings[m.Workspace]
+	// A message that is in no workspace is caught up with any.
+	g := cmp.Or(q.greetings[m.Workspace], q.latest)
 	q.lanes.Go(m.Thread, func() {
 		if g != nil {
 			<-g.passed.Done()
 		}
-		saved := q.persist(func() error { return q.attempt(&m) })
+		saved := q.persist(q.wanted, func() error { return q.attempt(&m) })
 		if m.Done != nil {
 			m.Done(saved)
 		}
 		if !saved && g != nil && q.wanted.Err() == nil {
-			q.Connected(m.Workspace, g.read) // so that it is looked for in history
+			q.Connected(g.workspace, g.read) // so that it is looked for in history
 		}
 	})
 }
 
-func (q *Queue) attempt(m *Message) error {
+func (q *Queue) attempt(m *Message) (err error) {
+	defer q.contain(&err)
 	defer q.seats.take(m.Room)()
 	event, err := m.Read(q.life)
 	if event == nil || err != nil {
@@ -168,22 +176,22 @@ func (q *Queue) attempt(m *Message) error {
 }
 
 // persist repeats an attempt for as long as that may help, and reports whether one succeeded.
-func (q *Queue) persist(attempt func() error) bool {
+func (q *Queue) persist(wanted context.Context, attempt func() error) bool {
 	backoff := link.Backoff{Least: 100 * time.Millisecond, Most: 5 * time.Second}
 	for began, first := time.Now(), true; q.life.Err() == nil; first = false {
 		err := attempt()
 		switch {
 		case err == nil:
 			return true
-		case q.wanted.Err() != nil:
+		case wanted.Err() != nil:
 			return false
-		case !link.Passing(err) || errors.Is(err, errPanic) || time.Since(began) > persistence:
+		case !link.Passing(err) || time.Since(began) > persistence:
 			q.log.Error("gave up on an event that could not be saved", "error", err)
 			return false
 		case first:
 			q.log.Warn("an event was not saved, and will be tried again", "error", err)
 		}
-		if !link.Sleep(q.wanted, max(backoff.Next(), link.RetryAfter(err))) {
+		if !link.Sleep(wanted, max(backoff.Next(), link.RetryAfter(err))) {
 			break
 		}
 	}

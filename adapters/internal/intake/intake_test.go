@@ -110,7 +110,7 @@ func TestAThreadWaitsOutAnOutageInOrder(t *testing.T) {
 			}
 			r.Add(m)
 		}
-		time.Sleep(10 * time.Minute)
+		time.Sleep(5 * time.Minute)
 		if slices.Contains(r.passed(), "second") || told.Load() != 1 || saved.Load() != 0 {
 			r.t.Errorf("in the outage: passed %q, told %d, saved %d", slices.Compact(r.passed()), told.Load(), saved.Load())
 		}
@@ -124,7 +124,7 @@ func TestAThreadWaitsOutAnOutageInOrder(t *testing.T) {
 
 func TestAMessageThatIsGivenUpIsLeftToCatchingUp(t *testing.T) {
 	inBubble(t, func(r *rig) {
-		r.Connected("", reading(chat.Connected{}))
+		r.Connected("a server", reading(chat.Connected{})) // and the messages are direct
 		r.Respond(func(event chat.Event) (chat.Response, error) {
 			if said, _ := event.(chat.Said); said.Text == "poison" {
 				return chat.Response{}, errAway
@@ -136,6 +136,33 @@ func TestAMessageThatIsGivenUpIsLeftToCatchingUp(t *testing.T) {
 		time.Sleep(persistence + time.Minute)
 		if got := len(chattest.Events[chat.Connected](r.Recorder)); !slices.Contains(r.passed(), "next") || got != 2 {
 			r.t.Errorf("passed %q and %d Connected", slices.Compact(r.passed()), got)
+		}
+	})
+}
+
+func TestAPanicCostsOnlyItsOwnEvent(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		unreadable := func(context.Context) (chat.Event, error) { panic("a bug") }
+		r.Connected("", unreadable)
+		r.Go(func(context.Context) { panic("a bug") })
+		r.Add(Message{Room: "room", Thread: "room/thread", Read: unreadable})
+		r.Add(message("room", "thread", "next"))
+		if got := r.passed(); !slices.Equal(got, []string{"next"}) {
+			r.t.Errorf("passed %q", got)
+		}
+	})
+}
+
+func TestConnectedDoesNotWaitOutAnEarlierOnesRateLimit(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.Connected("a server", func(context.Context) (chat.Event, error) {
+			return nil, &chat.Error{Failure: chat.Throttled, RetryAfter: 24 * time.Hour, Err: errors.New("too many roles")}
+		})
+		synctest.Wait()
+		r.Connected("a server", reading(chat.Connected{}))
+		synctest.Wait()
+		if got := len(chattest.Events[chat.Connected](r.Recorder)); got != 1 {
+			r.t.Errorf("%d Connected were passed on", got)
 		}
 	})
 }
