@@ -51,7 +51,10 @@ func (w *world) Recall(_ context.Context, place chat.Place, window chat.Window) 
 	w.mu.Lock()
 	w.reads++
 	w.mu.Unlock()
-	if place.Channel == "closed" {
+	switch place.Channel {
+	case "trips a bug":
+		panic("a bug")
+	case "closed":
 		return nil, "", &chat.Error{Failure: chat.Forbidden, Err: errors.New("not in the channel")}
 	}
 	for _, said := range w.messages {
@@ -152,6 +155,7 @@ func TestEveryRoomAndEveryWaitingThreadIsRead(t *testing.T) {
 		w.meet(fmt.Sprint("room", i), time.Duration(i+1)*time.Hour)
 	}
 	w.meet("closed", time.Minute)
+	w.meet("trips a bug", time.Minute)
 	w.waitingRuns("room0", 210)
 	w.say("room0", "1000", "in the oldest thread")
 	w.say("room29", "", "in the quietest room")

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -193,9 +195,7 @@ func (w *sweep) ask(ctx context.Context, kind string, call func(context.Context)
 		if err := w.pacer.Wait(ctx, limit); err != nil {
 			return false, err
 		}
-		limited, cancel := context.WithTimeout(ctx, callTime)
-		err := chat.Excuse(w.platform, call(limited))
-		cancel()
+		err := w.try(ctx, call)
 		w.pacer.Heed(ctx, limit, err)
 		switch failure := chat.FailureOf(err); {
 		case err == nil || ctx.Err() != nil:
@@ -209,4 +209,16 @@ func (w *sweep) ask(ctx context.Context, kind string, call func(context.Context)
 		}
 		sleep(ctx, w.beat<<(attempt-1)/2)
 	}
+}
+
+// try takes a panic for a refusal. The message that caused it is still there after a restart.
+func (w *sweep) try(ctx context.Context, call func(context.Context) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &chat.Error{Failure: chat.Rejected, Err: fmt.Errorf("panic: %v\n%s", cause, debug.Stack())}
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, callTime)
+	defer cancel()
+	return chat.Excuse(w.platform, call(ctx))
 }
