@@ -171,12 +171,19 @@ func (l *lane) wait(ctx context.Context, until time.Time) error {
 	}
 	select {
 	case <-pauseOver:
+		if l.troubled() { // what failed may have been erased since
+			return l.read(ctx)
+		}
 	case <-turn:
 	case <-ctx.Done():
 	case <-l.claim.Wake:
 		return l.read(ctx)
 	}
 	return nil
+}
+
+func (l *lane) troubled() bool {
+	return slices.ContainsFunc(l.due, func(item persistence.Item) bool { return l.states[item.ID].failures > 0 })
 }
 
 // send parks an item that cannot be read or that trips a bug, so that it is the only one to suffer.

@@ -184,6 +184,22 @@ func TestRevokedTokenIsWaitedOut(t *testing.T) {
 	r.shows("**an answer**")
 }
 
+func TestWhatIsErasedWhileItWaitsIsNeverPosted(t *testing.T) {
+	r := newRig(t)
+	r.refuse = func(call string) error {
+		if call != "post her secret" {
+			return nil
+		}
+		_, err := r.store.Erase(t.Context(), persistence.Erasure{Person: "slack:alice"})
+		r.with(func() { r.refuse = nil })
+		return errors.Join(failure(chat.Unavailable), err)
+	}
+	hers := text("her secret")
+	hers.For = "slack:alice"
+	r.send(hers, text("the next"))
+	r.shows("the next")
+}
+
 func TestPostThatCouldNotBeRecordedIsNotMadeAgain(t *testing.T) {
 	r := newRig(t)
 	driver, address := "sqlite", "file:"+r.address+"?_pragma=busy_timeout(10000)"
