@@ -31,7 +31,7 @@ type ChainStep struct {
 
 	State    chain.State `json:"state" enum:"waiting,running,held,failed,rejected,done,skipped,bypassed"`
 	Round    int         `json:"round,omitempty" doc:"How often it has begun."`
-	Since    time.Time   `json:"since,omitzero" doc:"When its latest turn began."`
+	Since    time.Time   `json:"since,omitzero" doc:"When its latest turn began. While that is under way, it is moved on by each wait for a person."`
 	Seconds  float64     `json:"seconds,omitempty" doc:"Taken by its turns that have ended."`
 	Output   string      `json:"output,omitempty"`
 	Fields   string      `json:"fields,omitempty" doc:"The values of its fields, as JSON."`
@@ -56,6 +56,11 @@ func (d Desk) chainOf(scene view.Scene, c *chain.Chain) *ChainRun {
 			Editor: p.Editor, Reused: p.Reused, CanRerun: c.CanRerun(i),
 		}
 		node.Label, node.State = d.bot.view.StepStanding(scene, c, i)
+		for _, turn := range scene.Run.Turns {
+			if turn.Subject == step.ID {
+				node.Since = turn.StartedAt
+			}
+		}
 		if step.Loop != nil {
 			node.LoopsTo = step.Loop.BackTo
 		}

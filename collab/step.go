@@ -93,7 +93,15 @@ func (s *Step) Finish(result string) { s.end(Done, Person{}, result) }
 // End ends the run, with its turns, gates and children.
 func (s *Step) End(status Status, by Person) { s.end(status, by, "") }
 
+// Closer is a [Flow] that wants a last look at the work under way when its run ends.
+type Closer interface {
+	Closing(*Step)
+}
+
 func (s *Step) end(status Status, by Person, result string) {
+	if flow, ok := s.Run.Flow.(Closer); ok {
+		flow.Closing(s)
+	}
 	for _, gate := range slices.Clone(s.Run.Gates) {
 		s.close(gate, Ruling{Gate: gate.ID, Choice: Halt, By: by})
 	}

@@ -30,6 +30,14 @@ type Turn struct {
 	Release Release   `json:"release,omitzero"` // from the last such gate
 }
 
+// Worked is how long the turn has taken, without its waits for a person.
+func (t Turn) Worked(now time.Time) time.Duration {
+	if t.Held != 0 {
+		now = t.HeldAt
+	}
+	return now.Sub(t.StartedAt)
+}
+
 // Outcome is how a turn ended: with an answer, a failure, or skipped by a person.
 type Outcome struct {
 	Text     string

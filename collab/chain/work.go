@@ -18,11 +18,22 @@ func (c *Chain) Retrying(s *collab.Step, turn collab.Turn) {
 	p.State, p.Since = Running, s.Now
 }
 
+// Closing implements [collab.Closer]. It gives the steps that are cut short their time.
+func (c *Chain) Closing(s *collab.Step) {
+	for _, turn := range s.Run.Turns {
+		c.Progress[c.Plan.Index(turn.Subject)].Took += turn.Worked(s.Now)
+	}
+	for _, child := range s.Run.Children {
+		p := &c.Progress[c.Plan.Index(child.Subject)]
+		p.Took += s.Now.Sub(p.Since)
+	}
+}
+
 // Ended implements [collab.Flow].
 func (c *Chain) Ended(s *collab.Step, turn collab.Turn, outcome collab.Outcome) {
 	i := c.Plan.Index(turn.Subject)
 	if !outcome.Skipped {
-		c.Progress[i].Took += s.Now.Sub(turn.StartedAt)
+		c.Progress[i].Took += turn.Worked(s.Now)
 	}
 	switch {
 	case outcome.Skipped:

@@ -44,7 +44,7 @@ func (u use) remember(args rememberArgs) (string, error) {
 		}
 	}
 	if len(notes) == MaxNotes {
-		return "", collab.Misuse("this room's memory is full; a person can make room with /convene forget")
+		return "", collab.Misuse("this room's memory is full, at %d notes; a person can make room with /convene forget", MaxNotes)
 	}
 	return "Remembered.", u.tx.Shelve(shelf, persistence.Passage{Name: u.Agent, Text: note, Terms: knowledge.Terms(note)})
 }

@@ -187,9 +187,6 @@ func (v chainView) row(i int) string {
 			parts = append(parts, code(string(child.Run)))
 		}
 	}
-	if v.Run.Over() && p.State == chain.Running {
-		p.Took += v.Run.EndedAt.Sub(p.Since)
-	}
 	if p.Took > 0 {
 		parts = append(parts, v.elapsed(p.Took))
 	}

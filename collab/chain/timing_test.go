@@ -1,0 +1,45 @@
+package chain_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/convene/convene/collab"
+	"github.com/convene/convene/collab/chain"
+)
+
+func TestAStoppedStepCountsItsWorkAndNoWait(t *testing.T) {
+	hold := func(run *collab.Run) collab.Action {
+		return collab.Hold{Turn: run.Turns[0].TurnRef, Snag: collab.Snag{Purpose: collab.Consent}}
+	}
+	allow := func(run *collab.Run) collab.Action {
+		return collab.Decide{Gate: run.Gates[0].ID, Decision: collab.Decision{By: owner, Choice: collab.Allow}}
+	}
+	for name, c := range map[string]struct {
+		before []func(*collab.Run) collab.Action
+		want   time.Duration
+	}{
+		"at work":       {nil, time.Minute},
+		"while waiting": {[]func(*collab.Run) collab.Action{hold}, time.Minute},
+		"after a wait":  {[]func(*collab.Run) collab.Action{hold, allow}, 2 * time.Minute},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, prepare(t, chain.Step{Agent: "Writer"}))
+			s := &collab.Step{Run: w.run, Stored: w}
+			aMinuteLater := func(action collab.Action) {
+				s.Now = s.Now.Add(time.Minute)
+				if err := action.Apply(s); err != nil {
+					t.Fatal(err)
+				}
+			}
+			aMinuteLater(collab.Begin{})
+			for _, next := range c.before {
+				aMinuteLater(next(s.Run))
+			}
+			aMinuteLater(collab.Stop{By: owner})
+			if took := w.chain().Progress[0].Took; took != c.want {
+				t.Errorf("the step took %v, want %v", took, c.want)
+			}
+		})
+	}
+}
