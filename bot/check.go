@@ -3,18 +3,15 @@ package bot
 import (
 	"errors"
 
+	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/library"
 	"github.com/convene/convene/bot/internal/skills"
-	"github.com/convene/convene/bot/internal/team"
+	"github.com/convene/convene/bot/internal/words"
 	"github.com/convene/convene/bot/internal/workflows"
 	"github.com/convene/convene/collab/chain"
 	"github.com/convene/convene/internal/yamlfile"
 )
-
-// Chain is a named chain, written as in chat: "Writer -> [pause] -> Editor".
-type Chain struct {
-	Text  string
-	Place string // where it is written, to begin an error with
-}
 
 // Inventory names what a set-up offers.
 type Inventory struct{ Agents, Cards, Chains []string }
@@ -27,9 +24,9 @@ func Check(o Options, files ...string) (Inventory, error) {
 		return Inventory{}, err
 	}
 	shelf, skillsErr := skills.Load(o.Skills)
-	deck, cardsErr := loadCards(o.Cards, shelf)
-	library, libraryErr := o.library(agents)
-	errs := []error{skillsErr, cardsErr, libraryErr}
+	deck, cardsErr := library.LoadCards(o.Cards, shelf)
+	chains, chainsErr := workflows.Load(o.sources(agents).Workflows)
+	errs := []error{skillsErr, cardsErr, chainsErr}
 	for _, path := range files {
 		data, err := yamlfile.ReadFile(path)
 		if err == nil {
@@ -37,7 +34,7 @@ func Check(o Options, files ...string) (Inventory, error) {
 		}
 		errs = append(errs, err)
 	}
-	return Inventory{Agents: agents.Names(), Cards: deck.Names(), Chains: library.Names()}, errors.Join(errs...)
+	return Inventory{Agents: agents.Names(), Cards: deck.Names(), Chains: chains.Names()}, errors.Join(errs...)
 }
 
 // Inputs names the flags that a workflow takes, without their dashes. Anything
@@ -47,8 +44,8 @@ func Inputs(o Options, workflow string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	library, err := o.library(agents)
-	definition, _ := library.Find(workflow)
+	chains, err := workflows.Load(o.sources(agents).Workflows)
+	definition, _ := chains.Find(workflow)
 	var flags []string
 	for name := range definition.Inputs {
 		flags = append(flags, chain.Flag(name))
@@ -56,10 +53,11 @@ func Inputs(o Options, workflow string) ([]string, error) {
 	return flags, err
 }
 
-func (o Options) library(agents team.Team) (workflows.Library, error) {
-	lines := map[string]workflows.Line{}
-	for name, c := range o.Chains {
-		lines[name] = workflows.Line(c)
+// Commands describes the slash commands in a language, for a platform's manifest.
+func Commands(language string) ([]chat.CommandSpec, error) {
+	book, err := words.Open(language)
+	if err != nil {
+		return nil, err
 	}
-	return workflows.Load(workflows.Sources{Lines: lines, Folder: o.Workflows, Agents: agents.Names()})
+	return command.Specs(book), nil
 }

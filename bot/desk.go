@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/router"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/chain"
 	"github.com/convene/convene/collab/project"
@@ -66,9 +67,9 @@ const (
 
 func classOf(reason collab.Reason) Class {
 	switch reason {
-	case noSuchRun, noSuchTask, noBoard, notParked:
+	case noSuchRun, noSuchTask, router.NoBoard, notParked:
 		return NotFound
-	case onlyPeople, onlyOperator, outOfReach, notAllowed, collab.NotDecider, collab.NotApprover, collab.NotManager, collab.NotAdmin, collab.NotOwner:
+	case onlyPeople, onlyOperator, outOfReach, router.NotAllowed, collab.NotDecider, collab.NotApprover, collab.NotManager, collab.NotAdmin, collab.NotOwner:
 		return Forbidden
 	case keyReused, collab.Stale, collab.AlreadyDecided, collab.AlreadyApproved, collab.RunOver, project.EditClash, chain.NotReached:
 		return Conflict
@@ -107,7 +108,7 @@ func (d Desk) find(read persistence.Reader, id collab.RunID) (run *collab.Run, r
 // that a click there and a call here are one person's, and count once.
 func (d Desk) actor(run *collab.Run, may func(collab.Actor) bool) (who collab.Actor, allowed bool) {
 	for i, id := range d.token.idsFor(run.Room) {
-		candidate := d.bot.actor(chat.Person{ID: id, Name: d.token.Name})
+		candidate := d.bot.router.Actor(chat.Person{ID: id, Name: d.token.Name})
 		if may(candidate) {
 			return candidate, true
 		} else if i == 0 {
@@ -142,4 +143,27 @@ func (d Desk) change(ctx context.Context, act func(*persistence.Tx) (collab.RunI
 		return err
 	})
 	return summary, d.explain(err)
+}
+
+// apply leaves it to the action's own rule to refuse an actor who has no right to it.
+func (d Desk) apply(ctx context.Context, id collab.RunID, choose func(persistence.Reader, *collab.Run) (collab.Action, error)) (RunSummary, error) {
+	return d.change(ctx, func(tx *persistence.Tx) (collab.RunID, error) {
+		run, _, err := d.find(tx.Reader, id)
+		if err != nil {
+			return "", err
+		}
+		action, err := choose(tx.Reader, run)
+		if err != nil {
+			return "", err
+		}
+		return id, d.bot.runner.Apply(tx, id, action)
+	})
+}
+
+func texts[T ~string](values []T) []string {
+	converted := make([]string, len(values))
+	for i, value := range values {
+		converted[i] = string(value)
+	}
+	return converted
 }

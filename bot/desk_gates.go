@@ -6,6 +6,7 @@ import (
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/router"
 	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/persistence"
@@ -130,7 +131,7 @@ func (d Desk) gate(scene view.Scene, gate collab.Gate) Gate {
 // Decide answers a gate, and updates its card in chat.
 func (d Desk) Decide(ctx context.Context, id collab.RunID, gate collab.GateID, decision Decision) (RunSummary, error) {
 	return d.apply(ctx, id, func(_ persistence.Reader, run *collab.Run) (collab.Action, error) {
-		if err := checkText(decision.Text, decision.Target); err != nil {
+		if err := router.CheckText(decision.Text, decision.Target); err != nil {
 			return nil, err
 		}
 		open, isOpen := run.Gate(gate)
@@ -151,27 +152,4 @@ func (d Desk) Stop(ctx context.Context, id collab.RunID) (RunSummary, error) {
 		who, _ := d.manager(run)
 		return collab.Stop{By: who}, nil
 	})
-}
-
-// apply leaves it to the action's own rule to refuse an actor who has no right to it.
-func (d Desk) apply(ctx context.Context, id collab.RunID, choose func(persistence.Reader, *collab.Run) (collab.Action, error)) (RunSummary, error) {
-	return d.change(ctx, func(tx *persistence.Tx) (collab.RunID, error) {
-		run, _, err := d.find(tx.Reader, id)
-		if err != nil {
-			return "", err
-		}
-		action, err := choose(tx.Reader, run)
-		if err != nil {
-			return "", err
-		}
-		return id, d.bot.runner.Apply(tx, id, action)
-	})
-}
-
-func texts[T ~string](values []T) []string {
-	converted := make([]string, len(values))
-	for i, value := range values {
-		converted[i] = string(value)
-	}
-	return converted
 }

@@ -137,7 +137,7 @@ func (d Desk) summarise(read persistence.Reader, run *collab.Run) (RunSummary, e
 func (d Desk) summary(scene view.Scene) RunSummary {
 	run := scene.Run
 	summary := RunSummary{
-		ID: run.ID, Kind: run.Flow.Kind(), Title: run.Title, Room: roomName(run.Room), Owner: run.Owner.Person, Parent: run.Parent,
+		ID: run.ID, Kind: run.Flow.Kind(), Title: run.Title, Room: run.Room.Name(), Owner: run.Owner.Person, Parent: run.Parent,
 		Status: run.Status, Waiting: len(run.Gates) > 0, Stage: d.bot.view.Stage(run),
 		StartedAt: run.StartedAt, EndedAt: run.EndedAt, EndedBy: run.EndedBy, Spent: scene.Records.Spent(),
 	}
@@ -147,4 +147,28 @@ func (d Desk) summary(scene view.Scene) RunSummary {
 		}
 	}
 	return summary
+}
+
+const workingRuns = 20
+
+// Working lists the turns that are under way in a room such as "slack:C123",
+// those of plain replies included. It goes by the room's newest active runs.
+func (d Desk) Working(ctx context.Context, room string) ([]Activity, error) {
+	read := d.bot.store.Read(ctx)
+	runs, err := read.Runs(persistence.RunQuery{Reach: d.token.reach(), Channels: []string{room}, Active: true, Limit: workingRuns})
+	if err != nil {
+		return nil, err
+	}
+	var working []Activity
+	for _, run := range runs {
+		if len(run.Turns) == 0 {
+			continue
+		}
+		summary, err := d.summarise(read, run)
+		if err != nil {
+			return nil, err
+		}
+		working = append(working, summary.Working...)
+	}
+	return working, nil
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/convene/convene/bot/internal/router"
 	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/board"
@@ -116,7 +117,7 @@ func (d Desk) Board(ctx context.Context, id collab.RunID) (Board, error) {
 		return Board{}, err
 	}
 	if run.Flow.Kind() != project.Kind {
-		return Board{}, d.refuse(noBoard, string(id))
+		return Board{}, d.refuse(router.NoBoard, string(id))
 	}
 	records := read.Records(id)
 	entries := records.BoardAt(run.BoardRev)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/bot/internal/command"
+	"github.com/convene/convene/bot/internal/router"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/chain"
 	"github.com/convene/convene/collab/debate"
@@ -60,7 +61,7 @@ func (d Desk) start(tx *persistence.Tx, start Start) (collab.RunID, error) {
 	if !known {
 		return "", d.refuse(badValue, string(start.Kind), listedKinds()...)
 	}
-	if err := checkText(start.Text); err != nil {
+	if err := router.CheckText(start.Text); err != nil {
 		return "", err
 	}
 	cmd, err := command.Parse(command.Input{Text: verb + " " + start.Text, Agents: d.bot.view.Team.Names()})
@@ -71,47 +72,33 @@ func (d Desk) start(tx *persistence.Tx, start Start) (collab.RunID, error) {
 	if err != nil {
 		return "", err
 	}
-	r, err := d.request(tx, chat.Origin{Place: chat.Place{Room: room}})
+	origin, err := d.origin(chat.Place{Room: room}, false)
 	if err != nil {
 		return "", err
 	}
-	if err := r.obey(cmd); err != nil {
-		return "", err
+	id, err := d.bot.router.Obey(tx, origin, cmd)
+	if err == nil && id == "" {
+		err = d.refuse(notAStart, "")
 	}
-	if r.launched == "" {
-		return "", d.refuse(notAStart, "")
-	}
-	return r.launched, nil
+	return id, err
 }
 
-// request is what the bearer would make by typing a slash command in a place.
-func (d Desk) request(tx *persistence.Tx, origin chat.Origin) (*request, error) {
-	room := collab.Room(origin.Place.Room)
-	if !d.bot.serves(origin) {
-		return nil, d.refuse(outOfReach, roomName(room))
+// origin is the bearer as chat would see them in a place.
+func (d Desk) origin(place chat.Place, direct bool) (chat.Origin, error) {
+	room := collab.Room(place.Room)
+	origin := chat.Origin{Place: place, Direct: direct, From: chat.Person{ID: d.token.idsFor(room)[0], Name: d.token.Name, Standing: chat.Member}}
+	if !d.bot.router.Serves(origin) {
+		return origin, d.refuse(outOfReach, room.Name())
 	}
-	origin.From = chat.Person{ID: d.token.idsFor(room)[0], Name: d.token.Name, Standing: chat.Member}
-	platform, on := d.bot.platforms[room.Platform]
-	if !on {
-		platform = offline{name: room.Platform}
-	}
-	return handler{d.bot, platform}.newRequest(tx, origin)
+	return origin, nil
 }
-
-// offline stands for a platform that this process lacks. A request asks only for its traits.
-type offline struct {
-	chat.Platform
-	name string
-}
-
-func (o offline) Traits() chat.Traits { return chat.Traits{Name: o.name} }
 
 var roomPattern = regexp.MustCompile(`^([a-z]+):(?:([\w-]{1,64})/)?([^\s/]{1,64})$`)
 
 // room finds the channel that a name such as "slack:C123" means.
 func (d Desk) room(read persistence.Reader, name string) (chat.Room, error) {
 	home := d.token.Home()
-	if name == "" || name == roomName(collab.Room(home)) {
+	if name == "" || name == collab.Room(home).Name() {
 		return home, nil
 	}
 	match := roomPattern.FindStringSubmatch(name)
@@ -119,12 +106,12 @@ func (d Desk) room(read persistence.Reader, name string) (chat.Room, error) {
 		return chat.Room{}, d.refuse(badRoom, name)
 	}
 	room := chat.Room{Platform: match[1], Workspace: match[2], Channel: match[3]}
-	reaches := d.token.isOperator() || slices.Contains(d.token.Rooms, roomName(collab.Room(room)))
-	if !reaches || strings.HasPrefix(roomName(collab.Room(room)), "slack:D") || strings.HasPrefix(name, "web:dm-") {
+	reaches := d.token.isOperator() || slices.Contains(d.token.Rooms, collab.Room(room).Name())
+	if !reaches || strings.HasPrefix(collab.Room(room).Name(), "slack:D") || strings.HasPrefix(name, "web:dm-") {
 		return room, d.refuse(outOfReach, name)
 	}
-	if room.Platform == webPlatform {
-		return chat.Room{Platform: webPlatform, Channel: room.Channel}, nil
+	if room.Platform == router.Web {
+		return chat.Room{Platform: router.Web, Channel: room.Channel}, nil
 	}
 	thread, err := read.ThreadIn(room.Platform, room.Channel)
 	switch {
@@ -144,14 +131,6 @@ func (d Desk) room(read persistence.Reader, name string) (chat.Room, error) {
 	return room, err
 }
 
-// noteWorkspace lets any process place a channel that is named by its id alone.
-func (h handler) noteWorkspace(ctx context.Context, event chat.Connected) error {
-	if event.Workspace == "" {
-		return nil
-	}
-	return h.store.Update(ctx, func(tx *persistence.Tx) error { return tx.AddWorkspace(event.Platform, event.Workspace) })
-}
-
 // Rerun starts a new run of a chain in the same thread. It begins at a step,
 // given by its id, and reuses the outputs that do not depend on that step.
 func (d Desk) Rerun(ctx context.Context, id collab.RunID, step string) (RunSummary, error) {
@@ -164,19 +143,10 @@ func (d Desk) Rerun(ctx context.Context, id collab.RunID, step string) (RunSumma
 		if err != nil {
 			return "", err
 		}
-		r, err := d.request(tx, chat.Origin{Place: chat.Place{Room: chat.Room(run.Room), Thread: chat.MessageID(thread.Head)}, Direct: thread.Direct})
+		origin, err := d.origin(chat.Place{Room: chat.Room(run.Room), Thread: chat.MessageID(thread.Head)}, thread.Direct)
 		if err != nil {
 			return "", err
 		}
-		c, err := r.asChain(run)
-		if err != nil {
-			return "", err
-		}
-		from := c.chain.Plan.Index(step)
-		if from < 0 {
-			return "", d.refuse(chain.UnknownStep, step)
-		}
-		err = r.rerun(c, from)
-		return r.launched, err
+		return d.bot.router.Rerun(tx, origin, run, step)
 	})
 }

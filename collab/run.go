@@ -21,6 +21,9 @@ type Room struct {
 	Channel   string `json:"channel"`
 }
 
+// Name spells the room as config does, as in "slack:C123".
+func (r Room) Name() string { return r.Platform + ":" + r.Channel }
+
 // Kind tells one sort of [Flow] from another.
 type Kind string
 

@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"slices"
@@ -18,7 +18,7 @@ func (r *request) debate(cmd command.Debate) error {
 	if err != nil {
 		return err
 	}
-	flow, err := debate.New(cmd.Topic, cmd.Options, speakers, cmd.Settings.Or(r.debates))
+	flow, err := debate.New(cmd.Topic, cmd.Options, speakers, cmd.Settings.Or(r.Debates))
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (r *request) debateControl(run *collab.Run, _ command.Control) error {
 		return collab.Refusal{Reason: collab.Stale}
 	}
 	records := r.tx.Records(run.ID)
-	message, err := r.view.DebateRecord(view.Scene{Run: run, Records: records, Now: time.Now()}, flow)
+	message, err := r.View.DebateRecord(view.Scene{Run: run, Records: records, Now: time.Now()}, flow)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (r *request) interject(thread persistence.Thread) (handled bool, err error)
 		if _, waits := run.GateOn(debate.Undecided, ""); waits && r.Direct && r.Place.Thread == "" {
 			continue
 		}
-		if err := r.runner.Apply(r.tx, run.ID, debate.Interject{By: r.who.Person, Text: r.text}); err != nil {
+		if err := r.Runner.Apply(r.tx, run.ID, debate.Interject{By: r.who.Person, Text: r.text}); err != nil {
 			return true, err
 		}
 		handled = true

@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"strconv"
@@ -11,14 +11,30 @@ import (
 	"github.com/convene/convene/persistence"
 )
 
-func isReply(run *collab.Run) bool { return !view.HasPanel(run) }
+func (r *request) collab(cmd command.Collab) error {
+	if err := r.approversCanCome(); err != nil {
+		return err
+	}
+	card, err := r.Library.Cards.Get().Find(cmd.Card)
+	if err != nil {
+		return err
+	}
+	if err := r.present(cmd.With); err != nil {
+		return err
+	}
+	team, err := r.roster.Cast(card, cmd.With)
+	if err != nil {
+		return err
+	}
+	return r.launch(cmd.Goal, &project.Project{Goal: cmd.Goal, Card: card, Team: team})
+}
 
 // projectAt finds the named project, else this thread's, else the room's newest.
 func (r *request) projectAt(id collab.RunID) (*collab.Run, error) {
 	if id != "" {
 		run, err := r.runNamed(id)
 		if err == nil && run.Flow.Kind() != project.Kind {
-			err = collab.Refusal{Reason: noBoard, Name: string(id)}
+			err = collab.Refusal{Reason: NoBoard, Name: string(id)}
 		}
 		return run, err
 	}
@@ -37,7 +53,7 @@ func (r *request) showBoard(cmd command.Board) error {
 		return err
 	}
 	records := r.tx.Records(run.ID)
-	snapshot := r.view.Board(run, records.Board(), cmd.Area)
+	snapshot := r.View.Board(run, records.Board(), cmd.Area)
 	if err := records.Err(); err != nil {
 		return err
 	}
@@ -62,7 +78,7 @@ func (r *request) planHistory(cmd command.PlanHistory) error {
 	if err != nil {
 		return err
 	}
-	return r.announce(r.view.PlanHistory(run, versions))
+	return r.announce(r.View.PlanHistory(run, versions))
 }
 
 func (r *request) planDiff(cmd command.PlanDiff) error {
@@ -79,11 +95,11 @@ func (r *request) planDiff(cmd command.PlanDiff) error {
 	if highest := max(cmd.From, cmd.To); highest > len(versions) {
 		return collab.Refusal{Reason: unknownVersion, Name: strconv.Itoa(highest)}
 	}
-	return r.announce(r.view.PlanDiff(run, versions, cmd.From, cmd.To))
+	return r.announce(r.View.PlanDiff(run, versions, cmd.From, cmd.To))
 }
 
 func (r *request) openTaskForm(run *collab.Run, id board.EntryID) error {
-	if err := r.view.Policy.Manage(run, r.who); err != nil {
+	if err := r.View.Policy.Manage(run, r.who); err != nil {
 		return err
 	}
 	records := r.tx.Records(run.ID)
@@ -94,7 +110,7 @@ func (r *request) openTaskForm(run *collab.Run, id board.EntryID) error {
 	} else if !found || !isProject {
 		return collab.Refusal{Reason: collab.Stale}
 	}
-	r.response.Form = r.view.TaskForm(run, task, p.Team.Members(), r.platform.Traits().FormText)
+	r.response.Form = r.View.TaskForm(run, task, p.Team.Members(), r.traits.FormText)
 	return nil
 }
 
@@ -112,5 +128,5 @@ func (r *request) editTask(control command.Control, values map[string]string) er
 		return collab.Refusal{Reason: collab.Stale}
 	}
 	patch := board.Patch{Title: field(view.TitleField), Content: field(view.ContentField), Assignee: field(view.AssigneeField)}
-	return r.runner.Apply(r.tx, control.Run, project.EditTask{By: r.who, Task: board.EntryID(control.Number), Rev: rev, Patch: patch})
+	return r.Runner.Apply(r.tx, control.Run, project.EditTask{By: r.who, Task: board.EntryID(control.Number), Rev: rev, Patch: patch})
 }

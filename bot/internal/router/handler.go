@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"context"
@@ -9,13 +9,14 @@ import (
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/bot/internal/command"
 	"github.com/convene/convene/bot/internal/transcript"
+	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/persistence"
 )
 
-// The reasons for which the front refuses.
+// The reasons for refusing that are not the rules' own.
 const (
-	notAllowed     collab.Reason = "not_allowed"
+	NotAllowed     collab.Reason = "not_allowed"
 	cannotPost     collab.Reason = "cannot_post"
 	absentAgent    collab.Reason = "absent_agent"
 	nothingRunning collab.Reason = "nothing_running"
@@ -26,14 +27,14 @@ const (
 	replyGone      collab.Reason = "reply_gone"
 	needsPerson    collab.Reason = "needs_person"
 	noProject      collab.Reason = "no_project"
-	noBoard        collab.Reason = "no_board"
+	NoBoard        collab.Reason = "no_board"
 	noPlan         collab.Reason = "no_plan"
 	unknownVersion collab.Reason = "unknown_version"
 )
 
 // handler takes one platform's events.
 type handler struct {
-	*Bot
+	*Router
 	platform chat.Platform
 }
 
@@ -81,15 +82,15 @@ func (h handler) explain(ctx context.Context, event chat.Event, response chat.Re
 	if err == nil {
 		return response, nil
 	}
-	message, refused := h.view.Refused(err)
+	message, refused := h.View.Refused(err)
 	if submit, ok := event.(chat.Submit); ok {
-		message = h.view.Unsaved(message, typed(submit))
+		message = h.View.Unsaved(message, typed(submit))
 	}
 	if refused {
 		return chat.Response{Private: &message}, nil
 	}
 	if ctx.Err() == nil { // being cut off by a stop is no fault
-		h.log.Error("an event could not be handled", "event", fmt.Sprintf("%T", event), "error", err)
+		h.Log.Error("an event could not be handled", "event", fmt.Sprintf("%T", event), "error", err)
 	}
 	if said, ok := event.(chat.Said); ok && h.platform.Traits().Retries {
 		return h.delayed(said), err
@@ -97,12 +98,23 @@ func (h handler) explain(ctx context.Context, event chat.Event, response chat.Re
 	return chat.Response{Private: &message}, err
 }
 
+// delayed answers a message that could not be saved. The adapter passes it
+// again, so its author is asked to wait, and only if they asked for something.
+// It reads nothing, since the database may be what failed.
+func (h handler) delayed(said chat.Said) chat.Response {
+	addresses := command.Directory{Agents: h.View.Team.Names()}.Addresses(said.Text, said.Mentions)
+	if !addressed(addresses) && !said.Direct || !h.Serves(said.Origin) || !h.admits(said.Origin) {
+		return chat.Response{}
+	}
+	return chat.Response{Private: new(view.Text(h.View.Say("delayed")))}
+}
+
 // interact handles a command, click or form once, in one transaction.
 func (h handler) interact(ctx context.Context, origin chat.Origin, id string, act func(*request) error) (response chat.Response, err error) {
 	if !h.admits(origin) {
-		return response, collab.Refusal{Reason: notAllowed}
+		return response, collab.Refusal{Reason: NotAllowed}
 	}
-	err = h.store.UpdateFirst(ctx, func(tx *persistence.Tx) error {
+	err = h.Store.UpdateFirst(ctx, func(tx *persistence.Tx) error {
 		r, err := h.begin(tx, origin, id)
 		if r == nil {
 			response = chat.Response{Repeat: err == nil}
@@ -117,10 +129,10 @@ func (h handler) interact(ctx context.Context, origin chat.Origin, id string, ac
 
 // rewrite follows an edit or deletion, if it is of a message that Convene keeps.
 func (h handler) rewrite(ctx context.Context, room chat.Room, id chat.MessageID, change func(*persistence.Tx, collab.Room) error) error {
-	if _, err := h.store.Read(ctx).Line(collab.Room(room), string(id)); errors.Is(err, persistence.ErrNotFound) {
+	if _, err := h.Store.Read(ctx).Line(collab.Room(room), string(id)); errors.Is(err, persistence.ErrNotFound) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	return h.store.Update(ctx, func(tx *persistence.Tx) error { return change(tx, collab.Room(room)) })
+	return h.Store.Update(ctx, func(tx *persistence.Tx) error { return change(tx, collab.Room(room)) })
 }

@@ -1,7 +1,6 @@
-package bot
+package router
 
 import (
-	"cmp"
 	"errors"
 	"time"
 
@@ -9,7 +8,6 @@ import (
 	"github.com/convene/convene/bot/internal/command"
 	"github.com/convene/convene/bot/internal/delivery"
 	"github.com/convene/convene/bot/internal/team"
-	"github.com/convene/convene/bot/internal/transcript"
 	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/persistence"
@@ -17,8 +15,9 @@ import (
 
 // request is one thing that a person did, inside the transaction that answers it.
 type request struct {
-	handler
+	*Router
 	chat.Origin
+	traits   chat.Traits // of the platform
 	tx       *persistence.Tx
 	room     collab.Room
 	who      collab.Actor
@@ -39,16 +38,16 @@ func (h handler) begin(tx *persistence.Tx, origin chat.Origin, id string) (*requ
 	if first, err := tx.First(eventKey(room, id)); !first {
 		return nil, err
 	}
-	return h.newRequest(tx, origin)
+	return h.newRequest(tx, origin, h.platform.Traits())
 }
 
-func (h handler) newRequest(tx *persistence.Tx, origin chat.Origin) (*request, error) {
+func (rt *Router) newRequest(tx *persistence.Tx, origin chat.Origin, traits chat.Traits) (*request, error) {
 	room := collab.Room(origin.Place.Room)
 	settings, err := tx.Settings(room)
 	if err != nil {
 		return nil, err
 	}
-	return &request{handler: h, Origin: origin, tx: tx, room: room, who: h.actor(origin.From), settings: settings, roster: h.view.Team.In(settings)}, nil
+	return &request{Router: rt, Origin: origin, traits: traits, tx: tx, room: room, who: rt.Actor(origin.From), settings: settings, roster: rt.View.Team.In(settings)}, nil
 }
 
 // conversation finds the thread in which the person acted, if Convene has one
@@ -87,41 +86,6 @@ func (r *request) newThread(title string, shared bool) (persistence.Thread, erro
 	return r.tx.OpenThread(thread)
 }
 
-// launch starts a run for the person, in the thread where it belongs.
-func (r *request) launch(title string, flow collab.Flow) error {
-	if err := r.checkLoad(); err != nil {
-		return err
-	}
-	run := &collab.Run{Room: r.room, Owner: r.who, Title: view.Title(title), Flow: flow}
-	ownThread := !r.Direct || view.HasPanel(run) && r.platform.Traits().DMThreads
-	open := r.here
-	if r.Place.Thread == "" && ownThread {
-		open = func() (persistence.Thread, error) { return r.newThread(title, view.HasPanel(run)) }
-	}
-	thread, err := open()
-	if err == nil && !thread.Joined {
-		err = r.tx.ChangeThread(thread.ID, func(t *persistence.Thread) {
-			if t.Joined, t.JoinedAt = true, time.Now(); r.message != nil {
-				t.JoinedAt = r.message.At
-			}
-		})
-	}
-	if err == nil && r.message != nil {
-		err = r.tx.AddLine(thread, transcript.LineOf(*r.message))
-	}
-	if err != nil {
-		return err
-	}
-	if run.Thread = thread.ID; r.message != nil && len(r.message.Attachments) > 0 {
-		run.Asked = string(r.message.ID)
-	}
-	if err := r.runner.Start(r.tx, run); err != nil {
-		return err
-	}
-	r.launched = run.ID
-	return cmp.Or(r.adviseOnGroups(thread), r.reportBrokenEdits(thread))
-}
-
 // announce answers for everyone to see.
 func (r *request) announce(message chat.Message) error {
 	thread, err := r.beneath()
@@ -134,10 +98,10 @@ func (r *request) announce(message chat.Message) error {
 // seesOtherRooms reports whether a whisper may tell of other rooms: nobody else
 // will read it, and no token confines the person to some.
 func (r *request) seesOtherRooms() bool {
-	if r.room.Platform == webPlatform {
+	if r.room.Platform == Web {
 		return r.who.ID == collab.Operator
 	}
-	return r.message == nil || r.Direct || r.platform.Traits().Whispers
+	return r.message == nil || r.Direct || r.traits.Whispers
 }
 
 // whisper answers the person alone where the platform allows, and otherwise in the thread.
@@ -150,7 +114,7 @@ func (r *request) whisper(message chat.Message) error {
 }
 
 func (r *request) whisperAbout(subject string, message chat.Message) error {
-	private, open := r.platform.Traits().Whispers && !r.Direct, r.beneath
+	private, open := r.traits.Whispers && !r.Direct, r.beneath
 	if private {
 		open = r.here // nobody would open a thread that has no public replies
 	}
@@ -159,37 +123,4 @@ func (r *request) whisperAbout(subject string, message chat.Message) error {
 		_, err = delivery.Post(r.tx, thread.ID, delivery.Letter{Subject: subject, Message: &message, For: r.From.ID, Private: private})
 	}
 	return err
-}
-
-// runsHere lists the runs that match in the person's thread, or else in the room.
-func (r *request) runsHere(query persistence.RunQuery) (runs []*collab.Run, inThread bool, err error) {
-	thread, found, err := conversation(r.tx.Reader, r.Origin)
-	if found {
-		narrow := query
-		narrow.Thread = thread.ID
-		runs, err = r.tx.Runs(narrow)
-	}
-	if err != nil || len(runs) > 0 {
-		return runs, true, err
-	}
-	query.Room = r.room
-	runs, err = r.tx.Runs(query)
-	return runs, false, err
-}
-
-// runNamed reaches only this room's runs.
-func (r *request) runNamed(id collab.RunID) (*collab.Run, error) {
-	run, err := r.tx.Run(id)
-	if err == nil && run.Room == r.room || err != nil && !errors.Is(err, persistence.ErrNotFound) {
-		return run, err
-	}
-	recent, err := r.tx.Runs(persistence.RunQuery{Room: r.room, Listed: true, Limit: 50})
-	if err != nil {
-		return nil, err
-	}
-	refusal := collab.Refusal{Reason: command.UnknownRun, Name: string(id)}
-	for _, run := range recent {
-		refusal.Known = append(refusal.Known, string(run.ID))
-	}
-	return nil, refusal
 }

@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"context"
@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/convene/convene/bot/chat"
-	"github.com/convene/convene/bot/internal/catchup"
 	"github.com/convene/convene/bot/internal/command"
 	"github.com/convene/convene/bot/internal/delivery"
 	"github.com/convene/convene/bot/internal/view"
@@ -35,16 +34,6 @@ const (
 	confirmed         // late, and still wanted
 )
 
-func (b *Bot) newSweepers(beat time.Duration) map[string]*catchup.Sweeper {
-	sweepers := map[string]*catchup.Sweeper{}
-	for name, platform := range b.platforms {
-		if sweeper := catchup.New(b.store, platform, handler{b, platform}, b.log, beat); sweeper != nil {
-			sweepers[name] = sweeper
-		}
-	}
-	return sweepers
-}
-
 // noteGap has what was said before a connection taken up, in the background.
 func (h handler) noteGap(ctx context.Context, event chat.Connected) error {
 	if sweeper := h.sweepers[event.Platform]; sweeper != nil {
@@ -59,7 +48,7 @@ func (h handler) mark(ctx context.Context, said chat.Said) error {
 	if at, met := noted.(time.Time); met && said.At.Sub(at) < persistence.MarkEvery {
 		return nil
 	}
-	err := h.store.Update(ctx, func(tx *persistence.Tx) error { return tx.Heard(collab.Room(said.Place.Room), said.At) })
+	err := h.Store.Update(ctx, func(tx *persistence.Tx) error { return tx.Heard(collab.Room(said.Place.Room), said.At) })
 	if err == nil {
 		h.met.Store(said.Place.Room, said.At)
 	}
@@ -68,7 +57,7 @@ func (h handler) mark(ctx context.Context, said chat.Said) error {
 
 // Known implements [catchup.Listener].
 func (h handler) Known(ctx context.Context, room chat.Room, id chat.MessageID) bool {
-	seen, err := h.store.Read(ctx).Seen(eventKey(collab.Room(room), string(id)))
+	seen, err := h.Store.Read(ctx).Seen(eventKey(collab.Room(room), string(id)))
 	return err == nil && seen
 }
 
@@ -103,7 +92,7 @@ func (r *request) askFirst(thread persistence.Thread) error {
 	if err != nil {
 		return err
 	}
-	offer := r.view.Late(*r.message, control.ID())
+	offer := r.View.Late(*r.message, control.ID())
 	_, err = delivery.Post(r.tx, thread.ID, delivery.Letter{Subject: lateSubject(r.room, control.Arg), Message: &offer, For: r.From.ID})
 	return err
 }
@@ -112,7 +101,7 @@ func (r *request) askFirst(thread persistence.Thread) error {
 func (h handler) takeUp(ctx context.Context, click chat.Click, control command.Control) (chat.Response, error) {
 	archive, recalls := h.platform.(chat.Archive)
 	if !recalls || !h.admits(click.Origin) {
-		return chat.Response{}, collab.Refusal{Reason: notAllowed}
+		return chat.Response{}, collab.Refusal{Reason: NotAllowed}
 	}
 	place, sent := click.Place, time.Unix(int64(control.Number), 0)
 	if control.Choice == "" {
@@ -139,7 +128,7 @@ func (h handler) takeUp(ctx context.Context, click chat.Click, control command.C
 		if err != nil {
 			return err
 		}
-		return delivery.Revise(r.tx, thread.ID, lateSubject(r.room, control.Arg), view.Controls{Footer: r.view.Say("late.taken_up")})
+		return delivery.Revise(r.tx, thread.ID, lateSubject(r.room, control.Arg), view.Controls{Footer: r.View.Say("late.taken_up")})
 	})
 }
 

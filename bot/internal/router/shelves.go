@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"context"
@@ -29,7 +29,7 @@ func (r *request) listMemory() error {
 	if err != nil {
 		return err
 	}
-	return r.whisper(r.view.Memory(notes))
+	return r.whisper(r.View.Memory(notes))
 }
 
 func (r *request) forget(cmd command.Forget) error {
@@ -39,11 +39,11 @@ func (r *request) forget(cmd command.Forget) error {
 	case err != nil:
 		return err
 	case cmd.Note == 0:
-		return r.announce(r.view.About("memory.forgot_all", r.who.Name, ""))
+		return r.announce(r.View.About("memory.forgot_all", r.who.Name, ""))
 	case !found:
 		return collab.Refusal{Reason: unknownNote, Name: number}
 	}
-	return r.announce(r.view.About("memory.forgot", r.who.Name, number))
+	return r.announce(r.View.About("memory.forgot", r.who.Name, number))
 }
 
 func (r *request) knowledgeCommand(cmd command.Knowledge) error {
@@ -59,7 +59,7 @@ func (r *request) knowledgeCommand(cmd command.Knowledge) error {
 		if err != nil {
 			return err
 		}
-		return r.whisper(r.view.Knowledge(files, len(shared)))
+		return r.whisper(r.View.Knowledge(files, len(shared)))
 	}
 	if _, found := files[cmd.Remove]; !found {
 		return collab.Refusal{Reason: unknownFile, Name: cmd.Remove, Known: slices.Sorted(maps.Keys(files))}
@@ -67,7 +67,7 @@ func (r *request) knowledgeCommand(cmd command.Knowledge) error {
 	if _, err := r.tx.Unshelve(persistence.FilesOf(r.room), persistence.Passage{Name: cmd.Remove}); err != nil {
 		return err
 	}
-	return r.announce(r.view.About("knowledge.removed", r.who.Name, cmd.Remove))
+	return r.announce(r.View.About("knowledge.removed", r.who.Name, cmd.Remove))
 }
 
 // errNeedsFiles abandons a transaction, which cannot wait for downloads, so that
@@ -77,7 +77,7 @@ var errNeedsFiles = errors.New("the message's attachments have not been read")
 func (h handler) readAttachments(ctx context.Context, said chat.Said) []persistence.Reading {
 	var readings []persistence.Reading
 	for _, file := range said.Attachments {
-		readings = append(readings, h.taker.Attachments.Fetch(ctx, said.Place.Platform, file))
+		readings = append(readings, h.Attachments.Fetch(ctx, said.Place.Platform, file))
 	}
 	return readings
 }
@@ -89,11 +89,11 @@ func (r *request) addKnowledge() error {
 		return errNeedsFiles
 	}
 	for _, file := range r.readings {
-		answer := r.view.About("knowledge.added", r.who.Name, file.Name)
+		answer := r.View.About("knowledge.added", r.who.Name, file.Name)
 		if file.Picture != nil {
-			answer = r.view.Unread(file.Name, attachments.Unsupported)
+			answer = r.View.Unread(file.Name, attachments.Unsupported)
 		} else if file.Problem != "" {
-			answer = r.view.Unread(file.Name, file.Problem)
+			answer = r.View.Unread(file.Name, file.Problem)
 		} else if err := knowledge.Put(r.tx, persistence.FilesOf(r.room), file.Name, time.Now().UTC().Format(time.RFC3339), file.Text); err != nil {
 			return err
 		}

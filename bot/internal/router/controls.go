@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"cmp"
@@ -42,7 +42,7 @@ func (r *request) click(id chat.ActionID) error {
 	case command.ReadStep, command.RerunFrom, command.PickRerun:
 		return r.chainControl(run, control)
 	case command.StopRun:
-		return r.runner.Apply(r.tx, run.ID, collab.Stop{By: r.who})
+		return r.Runner.Apply(r.tx, run.ID, collab.Stop{By: r.who})
 	case command.EditTask:
 		return r.openTaskForm(run, board.EntryID(control.Number))
 	}
@@ -56,7 +56,7 @@ func (r *request) choose(run *collab.Run, control command.Control) error {
 		return err
 	}
 	records := r.tx.Records(run.ID)
-	r.response.Form = r.view.Form(view.Scene{Run: run, Records: records, Now: time.Now()}, gate, control.Choice, r.platform.Traits().FormText)
+	r.response.Form = r.View.Form(view.Scene{Run: run, Records: records, Now: time.Now()}, gate, control.Choice, r.traits.FormText)
 	if r.response.Form != nil {
 		return records.Err()
 	}
@@ -79,7 +79,7 @@ func (r *request) useReply(control command.Control) error {
 
 func (r *request) decide(control command.Control, decision collab.Decision) error {
 	decision.By, decision.Choice = r.who, control.Choice
-	return r.runner.Apply(r.tx, control.Run, collab.Decide{Gate: collab.GateID(control.Number), Decision: decision})
+	return r.Runner.Apply(r.tx, control.Run, collab.Decide{Gate: collab.GateID(control.Number), Decision: decision})
 }
 
 func (h handler) submit(ctx context.Context, form chat.Submit) (chat.Response, error) {

@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 	"github.com/convene/convene/persistence"
 )
 
-// The reasons for which the front refuses something about a chain.
+// The reasons for refusing something about a chain.
 const (
 	unknownChain   collab.Reason = "unknown_chain"
 	noRoomChain    collab.Reason = "no_room_chain"
@@ -42,7 +42,7 @@ func (r *request) chain(cmd command.Chain) error {
 		if err != nil {
 			return err
 		}
-		return r.whisper(r.view.ChainHistory(runs))
+		return r.whisper(r.View.ChainHistory(runs))
 	case command.ChainRerun:
 		return r.rerunNamed(cmd)
 	case command.ChainEdit:
@@ -53,7 +53,7 @@ func (r *request) chain(cmd command.Chain) error {
 
 // writesOutChain reports whether a message is a chain, and not an arrow between people.
 func (r *request) writesOutChain(addressed bool) bool {
-	return (addressed || r.Direct) && !r.leadsWithPerson() && command.IsChain(r.wording(), r.view.Team.Names())
+	return (addressed || r.Direct) && !r.leadsWithPerson() && command.IsChain(r.wording(), r.View.Team.Names())
 }
 
 // roomChain starts the room's own chain for a new message to Convene, or to
@@ -86,7 +86,7 @@ func afterName(text, agent string) string {
 // whatever followed.
 func (r *request) plan(text string) (plan chain.Plan, rest string, err error) {
 	name, rest := command.CutName(text)
-	d, named := r.workflows.Get().Find(name)
+	d, named := r.Library.Workflows.Get().Find(name)
 	if !named {
 		if d, rest, err = r.writtenOut(text, name); err != nil {
 			return plan, "", err
@@ -96,7 +96,7 @@ func (r *request) plan(text string) (plan chain.Plan, rest string, err error) {
 	if err := r.staffed(plan); err != nil {
 		return plan, "", err
 	}
-	err = plan.Seat(r.roster.Debaters, r.debates)
+	err = plan.Seat(r.roster.Debaters, r.Debates)
 	return plan, rest, err
 }
 
@@ -104,14 +104,14 @@ func (r *request) plan(text string) (plan chain.Plan, rest string, err error) {
 // likely meant as a name.
 func (r *request) writtenOut(text, name string) (chain.Definition, string, error) {
 	d, rest, err := chain.ParseLine(text)
-	if len(d.Steps) != 1 || command.IsChain(text, append(r.view.Team.Names(), d.Steps[0].Agent)) {
+	if len(d.Steps) != 1 || command.IsChain(text, append(r.View.Team.Names(), d.Steps[0].Agent)) {
 		return d, rest, err
 	}
-	_, isAgent := r.view.Team.Find(d.Steps[0].Agent)
-	if _, isName := r.workflows.Get().Find(d.Steps[0].Agent); isAgent || isName && err != nil {
+	_, isAgent := r.View.Team.Find(d.Steps[0].Agent)
+	if _, isName := r.Library.Workflows.Get().Find(d.Steps[0].Agent); isAgent || isName && err != nil {
 		return d, rest, err
 	}
-	return d, rest, collab.Refusal{Reason: unknownChain, Name: name, Known: r.workflows.Get().Names()}
+	return d, rest, collab.Refusal{Reason: unknownChain, Name: name, Known: r.Library.Workflows.Get().Names()}
 }
 
 // cast fills the roles from the room, and spells each agent as the team does.
@@ -121,7 +121,7 @@ func (r *request) cast(d chain.Definition) chain.Plan {
 		return holder.Name, ok
 	}, r.roster.Leader)
 	for i, step := range plan.Steps {
-		if a, ok := r.view.Team.Find(step.Agent); ok {
+		if a, ok := r.View.Team.Find(step.Agent); ok {
 			plan.Steps[i].Agent = a.Name
 		}
 	}
@@ -174,7 +174,7 @@ func (r *request) setChain(text string) error {
 	if err := r.tx.SaveSettings(r.room, r.settings); err != nil {
 		return err
 	}
-	return r.announce(r.view.RoomChainSet(r.who.Name, plan))
+	return r.announce(r.View.RoomChainSet(r.who.Name, plan))
 }
 
 func (r *request) unsetChain() error {
@@ -185,15 +185,15 @@ func (r *request) unsetChain() error {
 	if err := r.tx.SaveSettings(r.room, r.settings); err != nil {
 		return err
 	}
-	return r.announce(r.view.RoomChainUnset(r.who.Name, r.roster.Leader))
+	return r.announce(r.View.RoomChainUnset(r.who.Name, r.roster.Leader))
 }
 
 func (r *request) listChains() error {
 	var plans []chain.Plan
-	for _, name := range r.workflows.Get().Names() {
-		plans = append(plans, r.cast(r.workflows.Get()[name]))
+	for _, name := range r.Library.Workflows.Get().Names() {
+		plans = append(plans, r.cast(r.Library.Workflows.Get()[name]))
 	}
-	return r.whisper(r.view.Chains(plans, r.settings.Chain))
+	return r.whisper(r.View.Chains(plans, r.settings.Chain))
 }
 
 // showChain shows a definition, the room's own by default, or else a run.
@@ -202,8 +202,8 @@ func (r *request) showChain(cmd command.Chain) error {
 	if text == "" {
 		return collab.Refusal{Reason: noRoomChain}
 	}
-	if d, named := r.workflows.Get().Find(text); named {
-		return r.whisper(r.view.ChainPlan(r.cast(d)))
+	if d, named := r.Library.Workflows.Get().Find(text); named {
+		return r.whisper(r.View.ChainPlan(r.cast(d)))
 	}
 	plan, _, err := r.plan(text)
 	if refusal, ok := errors.AsType[collab.Refusal](err); ok && refusal.Reason == unknownChain && cmd.Run != "" {
@@ -211,17 +211,17 @@ func (r *request) showChain(cmd command.Chain) error {
 	} else if err != nil {
 		return err
 	}
-	return r.whisper(r.view.ChainPlan(plan))
+	return r.whisper(r.View.ChainPlan(plan))
 }
 
 // chainCandidates completes /chain: a verb, and then a name.
-func (b *Bot) chainCandidates(typed string) []string {
+func (rt *Router) chainCandidates(typed string) []string {
 	verb, rest, more := strings.Cut(typed, " ")
 	switch {
 	case !more:
 		return command.ChainVerbs()
 	case slices.Contains([]command.ChainVerb{command.ChainRun, command.ChainSet, command.ChainShow}, command.ChainVerb(verb)) && !strings.Contains(rest, " "):
-		return b.workflows.Get().Names()
+		return rt.Library.Workflows.Get().Names()
 	}
 	return nil
 }

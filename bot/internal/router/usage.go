@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"cmp"
@@ -10,14 +10,8 @@ import (
 	"github.com/convene/convene/persistence"
 )
 
-// Budget caps spending, in tokens. Zero means no cap.
-type Budget struct {
-	RunTokens int // for one run with its children
-	DayTokens int // for all runs in one day, in UTC
-}
-
-// usageDays is how far back the usage command looks.
-const usageDays = 14
+// UsageDays is how far back the usage command looks.
+const UsageDays = 14
 
 func (r *request) showUsage() error {
 	now := time.Now()
@@ -25,21 +19,21 @@ func (r *request) showUsage() error {
 	if err != nil {
 		return err
 	}
-	report := view.UsageReport{Days: usageDays, Everywhere: r.who.Admin && r.seesOtherRooms(), Today: today.Spending, By: map[persistence.Facet][]persistence.Usage{}}
-	if limit := r.runner.Caps.DayTokens; limit > 0 {
+	report := view.UsageReport{Days: UsageDays, Everywhere: r.who.Admin && r.seesOtherRooms(), Today: today.Spending, By: map[persistence.Facet][]persistence.Usage{}}
+	if limit := r.Runner.Caps.DayTokens; limit > 0 {
 		report.DayCap = max(limit, today.RaisedTo)
 	}
-	reach := &persistence.Reach{Channels: []string{roomName(r.room)}}
+	reach := &persistence.Reach{Channels: []string{r.room.Name()}}
 	if report.Everywhere {
 		reach = nil
 	} else if r.Direct {
 		reach.Users = []collab.UserID{r.who.ID}
 	}
 	for _, facet := range []persistence.Facet{persistence.PerAgent, persistence.PerRoom, persistence.PerDay} {
-		if report.By[facet], err = r.tx.Usage(reach, facet, now.AddDate(0, 0, 1-usageDays)); err != nil {
+		if report.By[facet], err = r.tx.Usage(reach, facet, now.AddDate(0, 0, 1-UsageDays)); err != nil {
 			return err
 		}
 	}
 	slices.SortFunc(report.By[persistence.PerDay], func(a, b persistence.Usage) int { return cmp.Compare(b.Name, a.Name) })
-	return r.whisper(r.view.Usage(report))
+	return r.whisper(r.View.Usage(report))
 }

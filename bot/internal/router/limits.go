@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"strconv"
@@ -16,7 +16,8 @@ const (
 	tooManyRuns collab.Reason = "too_many_runs"
 )
 
-func checkText(texts ...string) error {
+// CheckText refuses texts that are too long together.
+func CheckText(texts ...string) error {
 	size := 0
 	for _, text := range texts {
 		size += len(text)
@@ -32,29 +33,17 @@ func checkSize(event chat.Event) error {
 	var texts []string
 	switch event := event.(type) {
 	case chat.Said:
-		return checkText(event.Text)
+		return CheckText(event.Text)
 	case chat.Edited:
-		return checkText(event.Text)
+		return CheckText(event.Text)
 	case chat.Command:
-		return checkText(event.Text)
+		return CheckText(event.Text)
 	case chat.Suggest:
-		return checkText(event.Typed)
+		return CheckText(event.Typed)
 	case chat.Submit:
 		for _, value := range event.Values {
 			texts = append(texts, value)
 		}
 	}
-	return checkText(texts...)
-}
-
-// checkLoad refuses one more run for a person who has too many working.
-func (r *request) checkLoad() error {
-	if r.runsPerPerson == 0 {
-		return nil
-	}
-	working, err := r.tx.Working(r.who.ID)
-	if err == nil && working >= r.runsPerPerson {
-		return collab.Refusal{Reason: tooManyRuns, Name: strconv.Itoa(r.runsPerPerson)}
-	}
-	return err
+	return CheckText(texts...)
 }

@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"cmp"
@@ -57,7 +57,7 @@ func (r *request) chainControl(run *collab.Run, control command.Control) error {
 	case err != nil || control.Number < 0 || control.Number >= len(c.chain.Progress):
 		return collab.Refusal{Reason: collab.Stale}
 	case control.Deed == command.PickRerun:
-		return r.whisper(r.view.RerunChoice(c.scene(), c.chain))
+		return r.whisper(r.View.RerunChoice(c.scene(), c.chain))
 	case control.Deed == command.RerunFrom:
 		return r.rerun(c, control.Number)
 	}
@@ -68,7 +68,7 @@ func (r *request) readStep(c chainRun, step int) error {
 	if c.chain.Progress[step].Output == 0 {
 		return collab.Refusal{Reason: collab.Stale}
 	}
-	output := r.view.StepOutput(c.scene(), c.chain, step)
+	output := r.View.StepOutput(c.scene(), c.chain, step)
 	if err := c.records.Err(); err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (r *request) readStep(c chainRun, step int) error {
 	if err := delivery.Say(r.tx, c.Thread, output); err != nil {
 		return err
 	}
-	return r.whisper(view.Text(r.view.Say("chain.read.posted")))
+	return r.whisper(view.Text(r.View.Say("chain.read.posted")))
 }
 
 func (r *request) showOutputs(id collab.RunID) error {
@@ -87,7 +87,7 @@ func (r *request) showOutputs(id collab.RunID) error {
 	if err != nil {
 		return err
 	}
-	card := r.view.ChainOutputs(c.scene(), c.chain)
+	card := r.View.ChainOutputs(c.scene(), c.chain)
 	if err := c.records.Err(); err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func (r *request) rerunNamed(cmd command.Chain) error {
 		return err
 	}
 	if cmd.Step == "" {
-		return r.whisper(r.view.RerunChoice(c.scene(), c.chain))
+		return r.whisper(r.View.RerunChoice(c.scene(), c.chain))
 	}
 	step, err := c.chain.Plan.Find(cmd.Step)
 	if err != nil {
@@ -126,7 +126,7 @@ func (r *request) editByReplies() error {
 	if err != nil {
 		return err
 	}
-	if _, err := r.view.Policy.Admit(at.run, at.gate.ID, r.who, collab.Edit); err != nil {
+	if _, err := r.View.Policy.Admit(at.run, at.gate.ID, r.who, collab.Edit); err != nil {
 		return err
 	}
 	since, err := r.tx.PostedAt(runner.GateSubject(at.run.ID, at.gate.ID))
@@ -147,12 +147,12 @@ func (r *request) editByReplies() error {
 		return collab.Refusal{Reason: noReplacement}
 	}
 	edit := collab.Decision{By: r.who, Choice: collab.Edit, Text: strings.Join(parts, "\n\n"), Target: chain.PauseAgain}
-	return r.runner.Apply(r.tx, at.run.ID, collab.Decide{Gate: at.gate.ID, Decision: edit})
+	return r.Runner.Apply(r.tx, at.run.ID, collab.Decide{Gate: at.gate.ID, Decision: edit})
 }
 
 // callsSomeone reports whether a text opens with the name of Convene or an agent.
 func (r *request) callsSomeone(text string) bool {
-	addresses := command.Directory{Agents: r.view.Team.Names()}.Addresses(strings.TrimSpace(text), nil)
+	addresses := command.Directory{Agents: r.View.Team.Names()}.Addresses(strings.TrimSpace(text), nil)
 	return slices.ContainsFunc(addresses, func(a command.Address) bool { return a.Start == 0 && a.Unknown == "" })
 }
 

@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"context"
@@ -17,7 +17,7 @@ func (h handler) suggest(ctx context.Context, event chat.Suggest) (response chat
 	if !h.admits(event.Origin) {
 		return response, nil
 	}
-	candidates, err := h.candidates(h.store.Read(ctx), event)
+	candidates, err := h.candidates(h.Store.Read(ctx), event)
 	done := event.Typed[:strings.LastIndexAny(event.Typed, ", ")+1]
 	earlier := strings.FieldsFunc(done, func(r rune) bool { return r == ',' || r == ' ' })
 	for _, candidate := range candidates {
@@ -32,12 +32,12 @@ func (h handler) candidates(read persistence.Reader, event chat.Suggest) ([]stri
 	room := collab.Room(event.Place.Room)
 	switch {
 	case event.Option == "card":
-		return h.cards.Get().Names(), nil
+		return h.Library.Cards.Get().Names(), nil
 	case event.Option == "order":
 		return debate.Orders(), nil
 	case event.Option == "with", event.Option == "advocate":
 		settings, err := read.Settings(room)
-		return h.view.Team.In(settings).Names(), err
+		return h.View.Team.In(settings).Names(), err
 	case event.Command == "chain":
 		return h.chainCandidates(event.Typed), nil
 	case event.Command == "runs":

@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"errors"
@@ -78,12 +78,12 @@ func (r *request) decideByReply(at waiting, choice collab.Choice, feedback strin
 	if len(r.message.Attachments) > 0 {
 		decision.Attached = string(r.message.ID)
 	}
-	return r.runner.Apply(r.tx, at.run.ID, collab.Decide{Gate: at.gate.ID, Decision: decision})
+	return r.Runner.Apply(r.tx, at.run.ID, collab.Decide{Gate: at.gate.ID, Decision: decision})
 }
 
 // admit also explains that approvers cannot help in a direct conversation.
 func (r *request) admit(run *collab.Run, id collab.GateID, choice collab.Choice) (collab.Gate, error) {
-	gate, err := r.view.Policy.Admit(run, id, r.who, choice)
+	gate, err := r.View.Policy.Admit(run, id, r.who, choice)
 	if refusal, _ := errors.AsType[collab.Refusal](err); r.Direct && refusal.Reason == collab.NotApprover {
 		err = collab.Refusal{Reason: collab.NeedsChannel}
 	}
@@ -93,8 +93,8 @@ func (r *request) admit(run *collab.Run, id collab.GateID, choice collab.Choice)
 // offer asks about the newest gate that the person may decide, if there is one.
 func (r *request) offer(gates []waiting) error {
 	for _, at := range gates {
-		if r.view.Policy.MayDecide(at.run, at.gate, r.who, collab.Revise) && strings.TrimSpace(r.text) != "" {
-			return r.whisperAbout(runner.OfferSubject(at.run.ID, at.gate.ID), r.view.Offer(at.run, at.gate, r.message.ID))
+		if r.View.Policy.MayDecide(at.run, at.gate, r.who, collab.Revise) && strings.TrimSpace(r.text) != "" {
+			return r.whisperAbout(runner.OfferSubject(at.run.ID, at.gate.ID), r.View.Offer(at.run, at.gate, r.message.ID))
 		}
 	}
 	return nil

@@ -7,15 +7,13 @@ import (
 	"strings"
 
 	"github.com/convene/convene/bot/chat"
+	"github.com/convene/convene/bot/internal/router"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/persistence"
 )
 
-// The platforms whose people have no workspace to vouch for them.
-const (
-	webPlatform      = "web"
-	terminalPlatform = "terminal"
-)
+// terminalPlatform is the one at which only the operator sits.
+const terminalPlatform = "terminal"
 
 // Token lets someone act under one name in some rooms. One without IDs is an
 // outside agent's: it can work on projects and read its rooms, and decides nothing.
@@ -40,12 +38,12 @@ func (t Token) Person() (chat.Person, bool) {
 }
 
 // Home is the bearer's own room on the web, where a run that names no room goes.
-func (t Token) Home() chat.Room { return chat.Room{Platform: webPlatform, Channel: t.Name} }
+func (t Token) Home() chat.Room { return chat.Room{Platform: router.Web, Channel: t.Name} }
 
 func (t Token) isOperator() bool { return slices.Contains(t.IDs, chat.UserID(collab.Operator)) }
 
 func (t Token) reach() *persistence.Reach {
-	reach := &persistence.Reach{Channels: append([]string{roomName(collab.Room(t.Home()))}, t.Rooms...)}
+	reach := &persistence.Reach{Channels: append([]string{collab.Room(t.Home()).Name()}, t.Rooms...)}
 	for _, id := range t.IDs {
 		reach.Users = append(reach.Users, collab.UserID(id))
 	}
@@ -63,9 +61,6 @@ func (t Token) idsFor(room collab.Room) []chat.UserID {
 	}
 	return ids
 }
-
-// roomName spells a room as config does.
-func roomName(room collab.Room) string { return room.Platform + ":" + room.Channel }
 
 // Authenticate finds the token with a secret.
 func (b *Bot) Authenticate(secret string) (Token, bool) {

@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"context"
@@ -19,13 +19,13 @@ import (
 // said handles a message. Talk that has nothing to do with Convene is neither
 // stored nor answered.
 func (h handler) said(ctx context.Context, said chat.Said, how arrival) error {
-	if !h.serves(said.Origin) || said.Direct && !h.admits(said.Origin) {
+	if !h.Serves(said.Origin) || said.Direct && !h.admits(said.Origin) {
 		return nil
 	}
 	if err := h.mark(ctx, said); err != nil {
 		return err
 	}
-	read := h.store.Read(ctx)
+	read := h.Store.Read(ctx)
 	thread, _, err := conversation(read, said.Origin)
 	if err != nil {
 		return err
@@ -33,7 +33,7 @@ func (h handler) said(ctx context.Context, said chat.Said, how arrival) error {
 	if how != onTime && said.At.Before(thread.JoinedAt) {
 		thread = persistence.Thread{} // it was people's own when this was said
 	}
-	addresses, err := h.addresses(read, said.Place.Room, said.Text, said.Mentions)
+	addresses, err := h.addressesIn(read, said.Place.Room, said.Text, said.Mentions)
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (h handler) said(ctx context.Context, said chat.Said, how arrival) error {
 	}
 	var readings []persistence.Reading
 	handle := func(act func(*request, persistence.Thread) error) error {
-		return h.store.Update(ctx, func(tx *persistence.Tx) error {
+		return h.Store.Update(ctx, func(tx *persistence.Tx) error {
 			r, err := h.begin(tx, said.Origin, event)
 			if r == nil {
 				return err
@@ -70,7 +70,7 @@ func (h handler) said(ctx context.Context, said chat.Said, how arrival) error {
 		readings = h.readAttachments(ctx, said)
 		err = handle(hear)
 	}
-	if explanation, refused := h.view.Refused(err); refused {
+	if explanation, refused := h.View.Refused(err); refused {
 		return handle(func(r *request, _ persistence.Thread) error { return r.whisper(explanation) })
 	}
 	return err
@@ -82,7 +82,7 @@ func (r *request) hear(thread persistence.Thread) error {
 	toBot := slices.ContainsFunc(r.addresses, func(a command.Address) bool { return a.Bot })
 	body, led := afterBotMention(r.text, r.addresses)
 	if led || r.Direct && strings.EqualFold(body, "help") {
-		cmd, err := command.Parse(command.Input{Text: r.wording(), Spoken: true, Agents: r.view.Team.Names()})
+		cmd, err := command.Parse(command.Input{Text: r.wording(), Spoken: true, Agents: r.View.Team.Names()})
 		if err == nil {
 			return r.obey(cmd)
 		} else if !errors.Is(err, command.ErrTalk) {
@@ -188,7 +188,7 @@ func (r *request) queueBehind(agent string) (queued bool, err error) {
 	if len(runs) == 0 || runs[0].Owner.ID != r.who.ID {
 		return false, err
 	}
-	if err = r.runner.Apply(r.tx, runs[0].ID, reply.Again{Agent: agent}); runner.Refused(err) {
+	if err = r.Runner.Apply(r.tx, runs[0].ID, reply.Again{Agent: agent}); runner.Refused(err) {
 		return false, nil
 	}
 	return true, err
@@ -220,7 +220,7 @@ func (r *request) ask(agents []string) error {
 // present refuses an agent that is on the team but not in the room.
 func (r *request) present(names []string) error {
 	for _, name := range names {
-		a, onTeam := r.view.Team.Find(name)
+		a, onTeam := r.View.Team.Find(name)
 		if _, inRoom := r.roster.Find(name); onTeam && !inRoom {
 			return collab.Refusal{Reason: absentAgent, Name: a.Name}
 		}

@@ -1,4 +1,4 @@
-package bot
+package router
 
 import (
 	"slices"
@@ -28,7 +28,7 @@ func (r *request) handOver(cmd command.HandOver, mentions []chat.Mention) error 
 		return collab.Refusal{Reason: cannotDecide, Name: colleague.Name}
 	}
 	return r.onWaiting(cmd.Run, func(run *collab.Run) error {
-		return r.runner.Apply(r.tx, run.ID, collab.HandOver{By: r.who, To: colleague})
+		return r.Runner.Apply(r.tx, run.ID, collab.HandOver{By: r.who, To: colleague})
 	})
 }
 
