@@ -13,7 +13,7 @@ import (
 //
 // An error means that the event was not saved, and the Response is still shown.
 // With Traits.Retries, a message or [Connected] is passed again until it is
-// saved, and only the Response to its first failure is shown.
+// saved or [Rejected], and only the Response to its first failure is shown.
 type Handler interface {
 	Handle(context.Context, Event) (Response, error)
 }

@@ -42,7 +42,7 @@ type handler struct {
 func (h handler) Handle(ctx context.Context, event chat.Event) (response chat.Response, err error) {
 	defer func() {
 		if p := recover(); p != nil {
-			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+			err = fmt.Errorf("%w: %v\n%s", persistence.ErrPanic, p, debug.Stack())
 		}
 		response, err = h.explain(ctx, event, response, err)
 	}()
@@ -91,6 +91,9 @@ func (h handler) explain(ctx context.Context, event chat.Event, response chat.Re
 	}
 	if ctx.Err() == nil { // being cut off by a stop is no fault
 		h.Log.Error("an event could not be handled", "event", fmt.Sprintf("%T", event), "error", err)
+	}
+	if errors.Is(err, persistence.ErrPanic) { // passing it again would only hold up its thread
+		return chat.Response{Private: &message}, &chat.Error{Failure: chat.Rejected, Err: err}
 	}
 	if said, ok := event.(chat.Said); ok && h.platform.Traits().Retries {
 		return h.delayed(said), err
