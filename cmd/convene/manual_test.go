@@ -134,7 +134,10 @@ func TestTheManualsSamplesPassTheCheck(t *testing.T) {
 	t.Parallel()
 	m := manual.Read(t)
 	secrets := func(name string) (string, bool) {
-		return "a-secret-that-is-named-" + name, strings.HasSuffix(name, "_TOKEN") || strings.HasSuffix(name, "_KEY")
+		if strings.HasSuffix(name, "_TOKEN") || strings.HasSuffix(name, "_KEY") {
+			return "a-secret-that-is-named-" + name, true
+		}
+		return "", false
 	}
 	for _, sample := range manual.Matching(t, `\w+:`, slices.Concat(m.Blocks["yaml"], m.Blocks["markdown"])) {
 		name := "config.yaml"
