@@ -220,5 +220,5 @@ func (w *sweep) try(ctx context.Context, call func(context.Context) error) (err 
 	}()
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
-	return chat.Excuse(w.platform, call(ctx))
+	return pace.Excuse(w.platform, call(ctx))
 }

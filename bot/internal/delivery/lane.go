@@ -216,7 +216,7 @@ func (c *Courier) call(ctx context.Context, claim persistence.Claim, limit time.
 	if err := c.Store.Owns(ctx, claim); err != nil {
 		return &chat.Error{Failure: chat.Unavailable, Err: fmt.Errorf("checking the claim: %w", err)}
 	}
-	return chat.Excuse(c.Platforms[persistence.PlatformOf(claim.Thread)], call(ctx))
+	return pace.Excuse(c.Platforms[persistence.PlatformOf(claim.Thread)], call(ctx))
 }
 
 // commit records what became of a parcel, through an outage or a stop. It also
