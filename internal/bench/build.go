@@ -39,15 +39,18 @@ func (b *bench) build(t *trial) {
 
 func (b *bench) compile(t *trial) string {
 	dir := t.TempDir()
-	var flags []string
+	// As a release is built.
+	flags := []string{"-trimpath"}
+	t.must(os.Setenv("CGO_ENABLED", "0"))
 	if b.profiles != "" {
 		t.must(os.MkdirAll(b.profiles, 0o750))
 		overlay, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{
 			inModule(t, "cmd/convene/profiler.go"): inModule(t, "internal/bench/testdata/profiler.go"),
 		}})
 		t.must(err)
-		flags = []string{"-overlay", filepath.Join(dir, "overlay.json")}
-		t.must(os.WriteFile(flags[1], overlay, 0o600))
+		file := filepath.Join(dir, "overlay.json")
+		t.must(os.WriteFile(file, overlay, 0o600))
+		flags = append(flags, "-overlay", file)
 	}
 	program, err := rig.Build(t.ctx, dir, flags...)
 	t.must(err)
