@@ -39,7 +39,16 @@ type Claim struct {
 	Note    json.RawMessage // from [Tx.Annotate]
 	Wake    <-chan struct{} // signals that there is more to do
 
-	since time.Time // from when it is known to be this process's
+	since time.Time   // from when it is known to be this process's
+	run   *collab.Run // as the commit that called for the turn left it, if that is to hand
+}
+
+// RunOf reads the run whose turn is claimed.
+func (r Reader) RunOf(claim Claim) (*collab.Run, error) {
+	if claim.run != nil {
+		return claim.run, nil
+	}
+	return r.Run(claim.Run)
 }
 
 type claimRow struct {
@@ -88,7 +97,14 @@ func (tx *Tx) claim(work Work) error {
 	mine, err := tx.stake(work.key(), string(body))
 	if mine {
 		claim := Claim{Work: work, since: time.Now()}
-		tx.AfterCommit(func() { tx.store.start(claim) })
+		tx.AfterCommit(func() {
+			// Only on SQLite does a later commit's interruption always come after this.
+			if !tx.store.shared {
+				claim.run = tx.saved[work.Run]
+				delete(tx.saved, work.Run) // so that no two turns share it
+			}
+			tx.store.start(claim)
+		})
 	}
 	return err
 }

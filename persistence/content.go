@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"gorm.io/gorm"
 
@@ -67,6 +68,9 @@ func (r *Records) Plans(b board.Board) board.Board {
 
 // Output implements [collab.Records].
 func (r *Records) Output(id collab.OutputID) collab.Output {
+	if output, ok := r.from.store.outputs.get(r.run, id); ok {
+		return output
+	}
 	output, err := decoded[collab.Output](r.from.row("SELECT body FROM outputs WHERE run_id = ? AND number = ?", r.run, id))
 	r.fail("an output", err)
 	return output
@@ -91,6 +95,9 @@ func (tx *Tx) AddOutput(run collab.RunID, output collab.Output) error {
 	body, err := json.Marshal(output)
 	if err != nil {
 		return err
+	}
+	if utf8.ValidString(output.Text) && utf8.ValidString(output.Author) { // or else it reads back changed
+		tx.AfterCommit(func() { tx.store.outputs.put(run, output) })
 	}
 	return tx.run("INSERT INTO outputs (run_id, number, body) VALUES (?, ?, ?)", run, output.ID, string(body))
 }

@@ -166,9 +166,10 @@ func (s *Store) start(claim Claim) {
 		return
 	}
 	c.announce()
-	sh := &shift{wake: make(chan struct{}, 1), interrupt: func() {}}
+	ctx, interrupt := context.WithCancel(c.ctx)
+	sh := &shift{wake: make(chan struct{}, 1), interrupt: interrupt}
 	c.shifts[key], claim.Wake = sh, sh.wake
-	c.running.Go(func() { s.work(sh, claim) })
+	c.running.Go(func() { s.work(ctx, sh, claim) })
 }
 
 func (c *crew) has(key string) bool {
@@ -185,30 +186,18 @@ func (c *crew) interrupt(key string) {
 	}
 }
 
-func (s *Store) work(sh *shift, claim Claim) {
-	c := &s.crew
-	pause := firstPause
-	for first := true; ; first = false {
-		ctx, interrupt := context.WithCancel(c.ctx)
-		c.mu.Lock()
-		sh.again, sh.interrupt = false, interrupt
-		c.mu.Unlock()
-
-		// An outbox may have been sent, and claimed by a replica, since the commit that led here.
-		certain := first && !claim.Resumed && (claim.Run != "" || !s.shared)
+func (s *Store) work(ctx context.Context, sh *shift, claim Claim) {
+	// An outbox may have been sent, and claimed by a replica, since the commit that led here.
+	certain := !claim.Resumed && (claim.Run != "" || !s.shared)
+	for pause := firstPause; ctx != nil; ctx = s.crew.nextRound(sh, claim) {
 		err := s.attempt(ctx, claim, certain)
-		interrupted := ctx.Err() != nil
-		interrupt()
-		claim.Resumed = err != nil && !errors.Is(err, ErrClaimLost)
-		if claim.Resumed && !interrupted {
+		certain, claim.run = false, nil
+		if claim.Resumed = err != nil && !errors.Is(err, ErrClaimLost); claim.Resumed && ctx.Err() == nil {
 			s.report(claim, err)
-			sleep(c.ctx, pause)
+			sleep(s.crew.ctx, pause)
 			if pause = min(2*pause, 30*time.Second); outageOf(err) != nil {
 				pause = min(pause, heartbeat)
 			}
-		}
-		if c.clockOff(sh, claim) {
-			return
 		}
 	}
 }
@@ -224,16 +213,18 @@ func (s *Store) report(claim Claim, err error) {
 	}
 }
 
-// clockOff ends a shift, unless it has more to do.
-func (c *crew) clockOff(sh *shift, claim Claim) bool {
+// nextRound returns the context for a shift's next attempt, or ends it if it has no more to do.
+func (c *crew) nextRound(sh *shift, claim Claim) (ctx context.Context) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.ctx.Err() == nil && (sh.again || claim.Resumed) {
-		return false
+	if sh.interrupt(); c.ctx.Err() == nil && (sh.again || claim.Resumed) {
+		ctx, sh.interrupt = context.WithCancel(c.ctx)
+		sh.again = false
+		return ctx
 	}
 	delete(c.shifts, claim.key())
 	c.announce()
-	return true
+	return nil
 }
 
 func (s *Store) attempt(ctx context.Context, claim Claim, certain bool) (err error) {

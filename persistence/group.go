@@ -13,15 +13,17 @@ type urgency int
 const (
 	awaited urgency = iota // by a person who has clicked
 	routine
-	idle // it waits to share another's commit
+	idle // it keeps out of the others' way
 	urgencies
 )
 
 const (
 	// share is how many changes of each urgency one commit takes, so that none starves.
 	share = 48
-	// linger is how long an idle change waits for company.
-	linger = 3 * time.Millisecond
+	// Idle changes wait until the writer has had nothing else to do for lull,
+	// but not much longer than patience.
+	lull     = 2 * time.Millisecond
+	patience = 20 * time.Millisecond
 )
 
 var errClosed = errors.New("the database is closed")
@@ -34,10 +36,14 @@ type group struct {
 	queues  [urgencies]chan *member
 	closing chan struct{}
 	closed  chan struct{}
+
+	idlers []*member
 }
 
 type member struct {
 	change func(*gorm.DB) error
+	since  time.Time
+	then   func() // once it is committed
 	err    error
 	done   chan struct{}
 }
@@ -55,6 +61,9 @@ func startGroup(db *gorm.DB) *group {
 				if err != nil {
 					m.err = err // even a refusal may rest on what another member wrote
 				}
+				if m.err == nil {
+					m.then()
+				}
 				close(m.done)
 			}
 		}
@@ -69,8 +78,8 @@ func (g *group) close() error {
 }
 
 // transact returns once change has been committed, or undone.
-func (g *group) transact(u urgency, change func(*gorm.DB) error) error {
-	m := &member{change: change, done: make(chan struct{})}
+func (g *group) transact(u urgency, change func(*gorm.DB) error, then func()) error {
+	m := &member{change: change, then: then, since: time.Now(), done: make(chan struct{})}
 	select {
 	case g.queues[u] <- m:
 		<-m.done
@@ -80,29 +89,31 @@ func (g *group) transact(u urgency, change func(*gorm.DB) error) error {
 	}
 }
 
-// gather waits for a change, and adds those that are queueing.
+// gather waits for what the next commit should hold. It returns nothing once the group is closing.
 func (g *group) gather() (members []*member) {
-	var lingering <-chan time.Time
-	for idlers := g.queues[idle]; ; {
+	var quiet <-chan time.Time
+	lulled := false
+	for len(members) == 0 && !lulled && len(g.idlers) < share {
+		if quiet == nil && len(g.idlers) > 0 {
+			quiet = time.After(lull)
+		}
 		select {
 		case m := <-g.queues[awaited]:
 			members = append(members, m)
 		case m := <-g.queues[routine]:
 			members = append(members, m)
-		case m := <-idlers:
-			if members = append(members, m); len(members) == 1 {
-				lingering = time.After(linger)
-			}
-			if len(members) < share {
-				continue
-			}
-		case <-lingering:
+		case m := <-g.queues[idle]:
+			g.idlers = append(g.idlers, m)
+		case <-quiet:
+			lulled = true
 		case <-g.closing:
+			lulled = true
 		}
-		break
 	}
-	for _, queue := range g.queues {
-		members = appendWaiting(members, queue)
+	members = appendWaiting(appendWaiting(members, g.queues[awaited]), g.queues[routine])
+	g.idlers = appendWaiting(g.idlers, g.queues[idle])
+	if lulled || len(g.idlers) >= share || len(g.idlers) > 0 && time.Since(g.idlers[0].since) > patience {
+		members, g.idlers = append(members, g.idlers...), nil
 	}
 	return members
 }

@@ -102,6 +102,7 @@ func pick[T any](p *purge, query string, args ...any) (rows []T) {
 
 // runs removes runs with all their content, and calls off their turns.
 func (p *purge) runs(ids []collab.RunID) {
+	p.tx.AfterCommit(p.tx.store.outputs.forget)
 	for ids := range slices.Chunk(ids, idsAtOnce) {
 		active := pick[collab.RunID](p, "SELECT id FROM runs WHERE id IN ? AND active", ids)
 		p.Active += len(active)

@@ -184,7 +184,7 @@ type standing struct {
 
 func standingOf(run *collab.Run) standing { return standing{run.Status, len(run.Gates) > 0} }
 
-// AddRun saves a new run.
+// AddRun saves a new run. After the commit it belongs to its turn, if it has one.
 func (tx *Tx) AddRun(run *collab.Run) error {
 	row, err := encodeRun(run)
 	if err != nil {
@@ -197,18 +197,20 @@ func (tx *Tx) AddRun(run *collab.Run) error {
 	if thread.Direct {
 		row.Confidant = run.Owner.ID
 	}
+	tx.saved[run.ID] = run
 	const insert = `INSERT INTO runs (id, kind, room, channel, thread_id, listed, active, waiting, status, words, confidant, starter, started_at, format, state, flow)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
 	return tx.run(insert, row.ID, row.Kind, row.Room, row.Channel, row.ThreadID, row.Listed, row.Active, row.Waiting,
 		row.Status, row.Words, row.Confidant, row.Starter, row.StartedAt, row.Format, row.State, row.Flow)
 }
 
-// SaveRun saves a run that [Tx.LockRun] read.
+// SaveRun saves a run that [Tx.LockRun] read, and gives it up as [Tx.AddRun] does.
 func (tx *Tx) SaveRun(run *collab.Run) error {
 	row, err := encodeRun(run)
 	if err != nil {
 		return err
 	}
+	tx.saved[run.ID] = run
 	// SQLite rewrites the indexes on every column that is set, even to the same value.
 	if tx.standings[run.ID] == standingOf(run) {
 		return tx.run("UPDATE runs SET format = ?, state = ?, flow = ?, revision = revision + 1 WHERE id = ?", row.Format, row.State, row.Flow, row.ID)

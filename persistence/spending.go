@@ -2,7 +2,7 @@ package persistence
 
 import (
 	"context"
-	"errors"
+	"strings"
 	"time"
 
 	"github.com/convene/convene/collab"
@@ -51,12 +51,27 @@ type Balance struct {
 }
 
 // Balance reads an account.
-func (r Reader) Balance(account Account) (b Balance, err error) {
-	row := r.row("SELECT tokens, cost, estimated, raised_to FROM accounts WHERE name = ?", account)
-	if err = row.Scan(&b.Tokens, &b.Cost, &b.Estimated, &b.RaisedTo); errors.Is(err, ErrNotFound) {
-		err = nil
+func (r Reader) Balance(account Account) (Balance, error) {
+	balances, err := r.Balances(account)
+	return balances[account], err
+}
+
+// Balances reads one or more accounts at once.
+func (r Reader) Balances(accounts ...Account) (map[Account]Balance, error) {
+	balances, names := map[Account]Balance{}, make([]any, len(accounts))
+	for i, account := range accounts {
+		names[i] = account
 	}
-	return b, err
+	read := func(row scanner) (account Account, err error) {
+		var b Balance
+		err = row.Scan(&account, &b.Tokens, &b.Cost, &b.Estimated, &b.RaisedTo)
+		balances[account] = b
+		return account, err
+	}
+	// IN would cost SQLite a temporary table.
+	const one = "SELECT name, tokens, cost, estimated, raised_to FROM accounts WHERE name = ?"
+	_, err := rows(r, read, one+strings.Repeat(" UNION ALL "+one, len(accounts)-1), names...)
+	return balances, err
 }
 
 // InFlight is the tokens that calls which have not been recorded may cost.

@@ -33,6 +33,7 @@ type Store struct {
 	crew crew
 
 	boards  boardCache
+	outputs recentOutputs
 	sending sync.Map // threads whose claim is known to be held; see Tx.NextDue
 	lease   lease
 	outages rate.Sometimes // so that the log is not flooded

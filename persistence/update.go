@@ -20,11 +20,18 @@ type Tx struct {
 	Reader
 	lanes       map[collab.ThreadID]bool  // already claimed in this transaction
 	standings   map[collab.RunID]standing // of the runs that it has locked
+	saved       map[collab.RunID]*collab.Run
 	afterCommit []func()
 }
 
-// AfterCommit has f called once the transaction has committed, if it does.
+// AfterCommit has f called once the transaction has committed, if it does. It must not block.
 func (tx *Tx) AfterCommit(f func()) { tx.afterCommit = append(tx.afterCommit, f) }
+
+func (tx *Tx) committed() {
+	for _, f := range tx.afterCommit {
+		f()
+	}
+}
 
 // Update runs change in one transaction. It may run more than once, and on
 // another goroutine, so it must have no effects outside of tx.
@@ -45,8 +52,8 @@ func (s *Store) Record(ctx context.Context, change func(tx *Tx) error) error {
 	return s.insist(ctx, routine, change)
 }
 
-// RecordLater is [Store.Record] for what no run is waiting for. It may wait a
-// few milliseconds, to share another's commit.
+// RecordLater is [Store.Record] for what no run is waiting for. It may wait some
+// milliseconds for the writer to be free.
 func (s *Store) RecordLater(ctx context.Context, change func(tx *Tx) error) error {
 	return s.insist(ctx, idle, change)
 }
@@ -72,17 +79,12 @@ func (s *Store) insist(ctx context.Context, u urgency, change func(*Tx) error) e
 func (s *Store) transact(u urgency, change func(*Tx) error) error {
 	const attempts = 5
 	for attempt := 1; ; attempt++ {
-		tx := &Tx{Reader: Reader{store: s}, lanes: map[collab.ThreadID]bool{}, standings: map[collab.RunID]standing{}}
+		tx := &Tx{Reader: Reader{store: s}, lanes: map[collab.ThreadID]bool{}, standings: map[collab.RunID]standing{}, saved: map[collab.RunID]*collab.Run{}}
 		err := s.commit(u, func(db *gorm.DB) (err error) {
 			defer contain(&err)
 			tx.db = db
 			return change(tx)
-		})
-		if err == nil {
-			for _, f := range tx.afterCommit {
-				f()
-			}
-		}
+		}, tx.committed)
 		if attempt == attempts || !isDeadlock(err) {
 			return err
 		}
@@ -90,13 +92,17 @@ func (s *Store) transact(u urgency, change func(*Tx) error) error {
 }
 
 // commit takes no caller's context, since a commit that is interrupted may or may not hold.
-func (b *backend) commit(u urgency, change func(*gorm.DB) error) error {
+func (b *backend) commit(u urgency, change func(*gorm.DB) error, then func()) error {
 	if b.group != nil {
-		return b.group.transact(u, change)
+		return b.group.transact(u, change, then)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	return b.writer.WithContext(ctx).Transaction(change)
+	err := b.writer.WithContext(ctx).Transaction(change)
+	if err == nil {
+		then()
+	}
+	return err
 }
 
 // contain, when deferred, turns a panic into an error.

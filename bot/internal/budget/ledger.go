@@ -65,12 +65,17 @@ func (l *Ledger) Reserve(ctx context.Context, claim persistence.Claim, tokens in
 
 // left is what each account has for this process's calls.
 func (l *Ledger) left(ctx context.Context, caps []Cap, elsewhere persistence.InFlight) (map[persistence.Account]int, *collab.Snag, error) {
+	accounts := make([]persistence.Account, len(caps))
+	for i, c := range caps {
+		accounts[i] = c.Account
+	}
+	balances, err := l.Store.Read(ctx).Balances(accounts...)
+	if err != nil {
+		return nil, nil, err
+	}
 	left := map[persistence.Account]int{}
 	for _, c := range caps {
-		balance, err := l.Store.Read(ctx).Balance(c.Account)
-		if err != nil {
-			return nil, nil, err
-		}
+		balance := balances[c.Account]
 		limit, theirs := max(c.Tokens, balance.RaisedTo), elsewhere.All
 		if balance.Tokens >= limit {
 			return nil, &collab.Snag{Purpose: c.Purpose, Limit: limit}, nil

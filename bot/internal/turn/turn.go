@@ -74,7 +74,7 @@ var errCalledOff = errors.New("the turn was called off")
 
 // Take takes a claimed turn, and commits its outcome.
 func (t *Taker) Take(ctx context.Context, claim persistence.Claim) error {
-	run, err := t.Store.Read(ctx).Run(claim.Run)
+	run, err := t.Store.Read(ctx).RunOf(claim)
 	if err != nil {
 		return err
 	}
