@@ -92,7 +92,12 @@ func (p *Platform) Traits() chat.Traits {
 }
 
 // Health implements [chat.HealthReporter].
-func (p *Platform) Health() error { return p.gateway.state.Err() }
+func (p *Platform) Health() error {
+	if err := p.gateway.state.Err(); err != nil || !p.api.refused.Load() {
+		return err
+	}
+	return errors.New(finalCloses[badToken])
+}
 
 func userID(id string) chat.UserID { return chat.UserID(platformName + ":" + id) }
 

@@ -122,6 +122,16 @@ func TestARevokedTokenIsNotTriedAgain(t *testing.T) {
 	equal(t, "posts", r.Calls("POST"), 0)
 }
 
+func TestARefusedTokenShowsInHealthAtOnce(t *testing.T) {
+	r := newRig(t)
+	r.ReplyOnce("PUT /applications/", fakediscord.Reply{Status: http.StatusUnauthorized, Body: `{"message":"401: Unauthorized","code":0}`})
+	r.run(nil)
+	r.log.Await(t, "slash commands may be missing")
+	r.endsWith(r.platform.Health(), "DISCORD_TOKEN")
+	r.deliver(r.Channel(), chat.Message{Text: "accepted"})
+	r.must(r.platform.Health())
+}
+
 func TestTheLastSessionsOfTheDayAreKept(t *testing.T) {
 	r := newRig(t)
 	r.SetStartsLeft(3)

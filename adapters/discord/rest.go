@@ -28,6 +28,7 @@ type client struct {
 	session   *discordgo.Session // never opened
 	pace      pace
 	revoked   atomic.Bool // Discord bans an address that keeps trying a dead token
+	refused   atomic.Bool // the latest call with the token got a 401, which the gateway may not know yet
 }
 
 func newClient(token string, base *url.URL) *client {
@@ -132,6 +133,9 @@ func (c *client) do(ctx context.Context, r request, result any) error {
 	answer, err := c.session.RequestWithLockedBucket(r.method, r.url(c.base), contentType, data, bucket, 0,
 		discordgo.WithContext(ctx), discordgo.WithClient(httpClient(reply)))
 	c.pace.observe(r, reply.header)
+	if r.secret == "" && reply.status != 0 {
+		c.refused.Store(reply.status == http.StatusUnauthorized)
+	}
 	switch {
 	case reply.status >= http.StatusMultipleChoices:
 		refused := readRefusal(reply.status, reply.header, answer, c.token, r.secret)

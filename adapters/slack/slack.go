@@ -113,4 +113,9 @@ func (*Platform) Traits() chat.Traits {
 }
 
 // Health implements [chat.HealthReporter].
-func (p *Platform) Health() error { return p.state.Err() }
+func (p *Platform) Health() error {
+	if err := p.state.Err(); err != nil || !p.web.refused.Load() {
+		return err
+	}
+	return errors.New("the bot token was refused: " + botTokenFix)
+}

@@ -34,6 +34,7 @@ type webClient struct {
 	token   string
 	scopes  atomic.Pointer[[]string] // nil until Slack has listed them
 	doubted chan struct{}            // gets a signal when a call finds the token revoked
+	refused atomic.Bool              // the latest call with the bot token found it revoked
 	limited sync.Map                 // the time until which Slack has asked for no more calls, by method
 }
 
@@ -93,10 +94,14 @@ func (c *webClient) Do(req *http.Request) (*http.Response, error) {
 		return resp, nil
 	}
 	// The one call that uses the app token lists that token's scopes.
-	if listed := resp.Header.Get("X-OAuth-Scopes"); listed != "" && method != "apps.connections.open" {
+	asBot := method != "apps.connections.open"
+	if listed := resp.Header.Get("X-OAuth-Scopes"); listed != "" && asBot {
 		c.scopes.Store(new(strings.Split(strings.ReplaceAll(listed, " ", ""), ",")))
 	}
-	if err := verdict(body); err != nil {
+	if err = verdict(body); asBot {
+		c.refused.Store(revoked(err))
+	}
+	if err != nil {
 		if revoked(err) {
 			select {
 			case c.doubted <- struct{}{}:
