@@ -22,7 +22,6 @@ import (
 	"github.com/convene/convene/bot/internal/turn"
 	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/bot/internal/words"
-	"github.com/convene/convene/collab"
 	"github.com/convene/convene/persistence"
 )
 
@@ -31,7 +30,7 @@ type Bot struct {
 	store     *persistence.Store
 	platforms map[string]chat.Platform
 	log       *slog.Logger
-	resume    func(platform string, run collab.RunID) bool
+	resume    func(Interrupted) bool
 	drain     time.Duration
 	retention time.Duration
 	tokens    []Token
@@ -49,6 +48,7 @@ func New(o Options) (*Bot, error) {
 	// Reading the words takes as long as all the rest, so the two overlap.
 	openBook := sync.OnceValues(func() (*words.Book, error) { return words.Open(o.Language) })
 	go openBook() //nolint:errcheck // The second call gets its result.
+	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
 	agents, err := o.team()
 	if err != nil {
 		return nil, err
@@ -71,7 +71,10 @@ func New(o Options) (*Bot, error) {
 	beat := cmp.Or(o.beat, time.Second)
 	b.view = &view.View{Book: book, Team: agents, Policy: o.policy()}
 	b.runner = &runner.Runner{View: b.view, Caps: budget.Caps(o.Budget)}
-	b.courier = &delivery.Courier{Store: b.store, View: b.view, Platforms: b.platforms, Log: b.log, Beat: beat, Observe: o.OnDelivery}
+	b.courier = &delivery.Courier{Store: b.store, View: b.view, Platforms: b.platforms, Log: b.log, Beat: beat}
+	if o.OnDelivery != nil {
+		b.courier.Observe = func(platform, outcome string) { o.OnDelivery(Delivery{platform, DeliveryOutcome(outcome)}) }
+	}
 	keeper := &transcript.Keeper{Store: b.store, Platforms: b.platforms, Log: b.log}
 	b.taker = &turn.Taker{
 		Store: b.store, Runner: b.runner, Courier: b.courier, Transcript: keeper, Log: b.log, Beat: beat,

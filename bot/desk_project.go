@@ -55,9 +55,9 @@ type Mark string
 
 // The marks.
 const (
-	Open     Mark = "open"
-	Underway Mark = "underway"
-	Ticked   Mark = "ticked"
+	MarkOpen     Mark = "open"
+	MarkUnderway Mark = "underway"
+	MarkTicked   Mark = "ticked"
 )
 
 // PlanVersion is one wording of a project's plan or report.
@@ -102,7 +102,7 @@ func checklistOf(content string) (lines []ChecklistLine) {
 	if len(list.Steps()) == 0 {
 		return nil
 	}
-	marks := map[board.Mark]Mark{board.Open: Open, board.Underway: Underway, board.Ticked: Ticked}
+	marks := map[board.Mark]Mark{board.Open: MarkOpen, board.Underway: MarkUnderway, board.Ticked: MarkTicked}
 	for _, line := range list {
 		lines = append(lines, ChecklistLine{Mark: marks[line.Mark], Heading: line.Heading, Indent: len(line.Indent), Text: line.Text})
 	}

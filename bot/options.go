@@ -19,7 +19,7 @@ import (
 type Options struct {
 	Store     *persistence.Store
 	Platforms []chat.Platform
-	Log       *slog.Logger
+	Log       *slog.Logger // nil for no log
 
 	Language string  // "en" or "zh"
 	Model    Model   // for agents that have none
@@ -42,15 +42,14 @@ type Options struct {
 	RunsPerPerson int // that may be working at once; zero for no limit
 
 	// Resume, if set, picks the interrupted work that this process takes up, so
-	// that a passing command leaves the rest to a server. run is empty for
-	// messages that are yet to be sent. Such a process sends no reminders.
-	Resume func(platform string, run collab.RunID) bool
+	// that a passing command leaves the rest to a server. Such a process sends no reminders.
+	Resume func(Interrupted) bool
 
 	// Retention is how long finished runs and messages are kept. Zero is for ever.
 	Retention time.Duration
 
-	// OnDelivery, if set, is told of each message that is "posted", "edited", "retried" or "parked".
-	OnDelivery func(platform, outcome string)
+	// OnDelivery, if set, is told what becomes of each attempt to send a message.
+	OnDelivery func(Delivery)
 
 	// Drain is how long work in hand may go on once Run's context has ended.
 	// What is left resumes at the next start.
@@ -83,6 +82,29 @@ type Chain struct {
 	Text  string
 	Place string // where it is written, to begin an error with
 }
+
+// Interrupted is work that an earlier process left unfinished.
+type Interrupted struct {
+	Platform string
+	Run      collab.RunID // empty for messages that are yet to be sent
+}
+
+// Delivery is one attempt to send a message.
+type Delivery struct {
+	Platform string
+	Outcome  DeliveryOutcome
+}
+
+// DeliveryOutcome is what became of a [Delivery].
+type DeliveryOutcome string
+
+// The outcomes.
+const (
+	DeliveryPosted  DeliveryOutcome = "posted"
+	DeliveryEdited  DeliveryOutcome = "edited"
+	DeliveryRetried DeliveryOutcome = "retried"
+	DeliveryParked  DeliveryOutcome = "parked"
+)
 
 // policy adds what the tokens say of who is who.
 func (o Options) policy() collab.Policy {

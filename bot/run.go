@@ -19,7 +19,9 @@ import (
 func (b *Bot) Run(ctx context.Context) error {
 	workers := persistence.Workers{Turn: b.taker.Take, Send: b.courier.Send, Remind: b.remind}
 	if b.resume != nil {
-		workers.Only = func(work persistence.Work) bool { return b.resume(persistence.PlatformOf(work.Thread), work.Run) }
+		workers.Only = func(work persistence.Work) bool {
+			return b.resume(Interrupted{Platform: persistence.PlatformOf(work.Thread), Run: work.Run})
+		}
 	}
 	if err := b.store.Start(ctx, workers); err != nil {
 		return err

@@ -25,9 +25,11 @@ type Token struct {
 }
 
 // Operator is the token of whoever runs Convene: an admin who reaches every
-// room but other people's direct conversations. To let it in over HTTP, add a
-// copy with a Secret to [Options.Tokens].
-var Operator = Token{Name: "operator", IDs: []chat.UserID{chat.UserID(collab.Operator)}}
+// room but other people's direct conversations. To let it in over HTTP, give it
+// a Secret and add it to [Options.Tokens].
+func Operator() Token {
+	return Token{Name: "operator", IDs: []chat.UserID{chat.UserID(collab.Operator)}}
+}
 
 // Person is who the bearer is in the web chat. It reports false for an outside agent.
 func (t Token) Person() (chat.Person, bool) {

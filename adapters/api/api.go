@@ -3,6 +3,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -26,9 +27,16 @@ type server struct {
 	log *slog.Logger
 }
 
+// Options sets up the handler.
+type Options struct {
+	Bot *bot.Bot
+	Log *slog.Logger // nil for no log
+}
+
 // New returns the handler of "/api/" and "/openapi.json". It belongs behind
 // [Guard.Protect], without which no request has a token.
-func New(b *bot.Bot, log *slog.Logger) http.Handler {
+func New(options Options) http.Handler {
+	b, log := options.Bot, cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	// Deriving the schemas would be a good part of start-up, and many servers never need them.
 	operations := sync.OnceValue(func() *http.ServeMux {
 		mux := http.NewServeMux()

@@ -30,7 +30,7 @@ func TestFollowingLosesNothingAcrossABreak(t *testing.T) {
 		if change.Run.Waiting {
 			run := o.settled(operator, id)
 			o.web.CloseClientConnections()
-			_, err := o.bot.Desk(bot.Operator).Decide(o.ctx, id, run.Gates[0].ID, proceed)
+			_, err := o.bot.Desk(bot.Operator()).Decide(o.ctx, id, run.Gates[0].ID, proceed)
 			o.must(err)
 		}
 	}
@@ -47,7 +47,7 @@ func TestFollowingLosesNothingAcrossABreak(t *testing.T) {
 
 func TestWatchSignalsEachSortOfChange(t *testing.T) {
 	o := newOffice(t, withoutSlack)
-	desk, enough := o.bot.Desk(bot.Operator), errors.New("enough")
+	desk, enough := o.bot.Desk(bot.Operator()), errors.New("enough")
 	var id collab.RunID
 	steps := []func() error{
 		func() error { id = o.settled(operator, o.start(operator, "chain", paused+"a poem")).ID; return nil },

@@ -28,11 +28,16 @@ type Guard struct {
 	origins http.CrossOriginProtection
 }
 
-// NewGuard returns a guard that accepts the bot's tokens. hosts are the names by
-// which the server may be reached, besides localhost and IP addresses.
-func NewGuard(b *bot.Bot, hosts ...string) *Guard {
-	g := &Guard{bot: b, hosts: []string{"localhost"}}
-	for _, host := range hosts {
+// GuardOptions sets up a [Guard].
+type GuardOptions struct {
+	Bot   *bot.Bot
+	Hosts []string // the names by which the server may be reached, besides localhost and IP addresses
+}
+
+// NewGuard returns a guard that accepts the bot's tokens.
+func NewGuard(options GuardOptions) *Guard {
+	g := &Guard{bot: options.Bot, hosts: []string{"localhost"}}
+	for _, host := range options.Hosts {
 		g.hosts = append(g.hosts, hostname(host))
 	}
 	return g

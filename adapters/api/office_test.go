@@ -54,7 +54,7 @@ func newOffice(t *testing.T, adjust ...func(*bot.Options)) *office {
 	o.options = bot.Options{
 		Log: log, Platforms: []chat.Platform{platform}, Model: bot.Model{Model: rehearsal.New("en"), Name: "rehearsal", ContextTokens: 32000},
 		Tokens: []bot.Token{
-			{Secret: operator, Name: operator, IDs: bot.Operator.IDs},
+			{Secret: operator, Name: operator, IDs: bot.Operator().IDs},
 			{Secret: alice, Name: alice, IDs: []chat.UserID{"discord:1", o.slack.UserID(chattest.Alice)}, Rooms: []string{o.room}},
 			{Secret: bob, Name: bob, IDs: []chat.UserID{o.slack.UserID(chattest.Bob)}, Rooms: []string{"slack:C0ELSEWHERE"}},
 			{Secret: coder, Name: coder, Rooms: []string{o.room}},
@@ -87,9 +87,9 @@ func (o *office) open() {
 		}
 	})
 	o.Cleanup(running.Wait)
-	o.guard = api.NewGuard(o.bot, "convene.example:8484")
+	o.guard = api.NewGuard(api.GuardOptions{Bot: o.bot, Hosts: []string{"convene.example:8484"}})
 	mux := http.NewServeMux()
-	mux.Handle("/", api.New(o.bot, o.options.Log))
+	mux.Handle("/", api.New(api.Options{Bot: o.bot, Log: o.options.Log}))
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
 		token, _ := api.TokenFrom(r.Context())
 		_, _ = io.WriteString(w, token.Name)

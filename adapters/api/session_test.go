@@ -15,7 +15,7 @@ func TestAPassLapses(t *testing.T) {
 		t.Fatal(err)
 	}
 	for left, want := range map[time.Duration]bool{time.Minute: true, -time.Minute: false} {
-		if _, valid := NewGuard(b).redeem(link, link.sign(token, time.Now().Add(left).Unix())); valid != want {
+		if _, valid := NewGuard(GuardOptions{Bot: b}).redeem(link, link.sign(token, time.Now().Add(left).Unix())); valid != want {
 			t.Errorf("with %v left, valid is %v", left, valid)
 		}
 	}

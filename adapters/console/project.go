@@ -86,7 +86,7 @@ type checkRow struct {
 }
 
 func checklist(lines []bot.ChecklistLine) (rows []checkRow) {
-	states := map[bot.Mark]string{bot.Open: board.Pending, bot.Underway: board.Doing, bot.Ticked: board.Done}
+	states := map[bot.Mark]string{bot.MarkOpen: board.Pending, bot.MarkUnderway: board.Doing, bot.MarkTicked: board.Done}
 	for _, line := range lines {
 		if last := len(rows) - 1; line.Mark == "" && last >= 0 && rows[last].State == "" {
 			rows[last].Text += "\n" + line.Text

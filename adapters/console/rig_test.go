@@ -25,7 +25,7 @@ import (
 const patience = 2 * time.Minute
 
 var (
-	operator = bot.Token{Secret: "operator-secret", Name: bot.Operator.Name, IDs: bot.Operator.IDs}
+	operator = bot.Token{Secret: "operator-secret", Name: bot.Operator().Name, IDs: bot.Operator().IDs}
 	alice    = bot.Token{Secret: "alice-secret", Name: "alice", IDs: []chat.UserID{"web:alice"}, Rooms: []string{"web:design"}}
 	bob      = bot.Token{Secret: "bob-secret", Name: "bob", IDs: []chat.UserID{"web:bob"}}
 	robot    = bot.Token{Secret: "robot-secret", Name: "robot"}
@@ -51,7 +51,7 @@ func newOffice(t *testing.T, model agent.Model, others ...chat.Platform) *office
 		Model: bot.Model{Model: model, Name: "scripted", ContextTokens: 100_000, Prices: bot.Prices{Input: 3, Output: 15}},
 	})
 	o.check(err)
-	o.guard, o.desk = api.NewGuard(b), b.Desk(operator)
+	o.guard, o.desk = api.NewGuard(api.GuardOptions{Bot: b}), b.Desk(operator)
 	server := httptest.NewServer(o.guard.Protect(console.New(console.Options{Bot: b, Chat: o.chat, Guard: o.guard, Log: log})))
 	o.url = server.URL
 	stopped := make(chan error)

@@ -3,6 +3,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -22,9 +23,16 @@ const instructions = `You can work on a team's projects as a member. Find one wi
 
 type serverKey struct{}
 
+// Options sets up the handler.
+type Options struct {
+	Bot *bot.Bot
+	Log *slog.Logger // nil for no log
+}
+
 // New returns the handler. Each request carries its own token and no session is
 // kept, so any replica can answer it.
-func New(b *bot.Bot, log *slog.Logger) http.Handler {
+func New(options Options) http.Handler {
+	b, log := options.Bot, cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	transport := mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server {
 		server, _ := r.Context().Value(serverKey{}).(*mcp.Server)
 		return server

@@ -30,6 +30,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Err.Error() }
 
+// Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
 
 // FailureOf classifies an error. One that is not an [*Error] is Unclear.

@@ -45,7 +45,7 @@ func (a *app) chat(cmd *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	defer closeToolsets(options.Toolsets)
-	options.Resume = func(platform string, _ collab.RunID) bool { return platform == "terminal" }
+	options.Resume = func(work bot.Interrupted) bool { return work.Platform == "terminal" }
 	// Whoever has the terminal is the only person there.
 	options.Access, options.Gates = bot.Access{}, collab.Policy{}
 	if options.Store, err = persistence.Open(ctx, database, log); err != nil {

@@ -19,7 +19,7 @@ type webConsole struct {
 }
 
 func (a *app) console(store *persistence.Store, log *slog.Logger) webConsole {
-	people := map[string]chat.Mention{bot.Operator.Name: {User: bot.Operator.IDs[0]}}
+	people := map[string]chat.Mention{bot.Operator().Name: {User: bot.Operator().IDs[0]}}
 	for _, token := range a.config.Tokens {
 		if len(token.IDs) > 0 {
 			people[token.Name] = chat.Mention{User: chat.UserID(token.IDs[0])}

@@ -134,15 +134,15 @@ func (a *app) here(ctx context.Context, need need, args []string, store *persist
 	defer closeToolsets(options.Toolsets)
 	options.Store = store
 	// Another interrupted run may have been meant for another model.
-	options.Resume = func(_ string, run collab.RunID) bool {
-		return run != "" && slices.ContainsFunc(args, func(arg string) bool { return collab.RunID(strings.ToLower(arg)).Root() == run.Root() })
+	options.Resume = func(work bot.Interrupted) bool {
+		return work.Run != "" && slices.ContainsFunc(args, func(arg string) bool { return collab.RunID(strings.ToLower(arg)).Root() == work.Run.Root() })
 	}
 	b, err := bot.New(options)
 	if err != nil {
 		return err
 	}
 	if need == clerical {
-		return at(ctx, b.Desk(bot.Operator))
+		return at(ctx, b.Desk(bot.Operator()))
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -151,7 +151,7 @@ func (a *app) here(ctx context.Context, need need, args []string, store *persist
 		defer stop()
 		ended <- b.Run(ctx)
 	}()
-	err = at(ctx, b.Desk(bot.Operator))
+	err = at(ctx, b.Desk(bot.Operator()))
 	stop()
 	return cmp.Or(<-ended, err)
 }

@@ -23,7 +23,7 @@ import (
 const drain = 5 * time.Second
 
 func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
-	operator := bot.Operator
+	operator := bot.Operator()
 	if operator.Secret, err = operatorToken(a.config); err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (a *app) serve(cmd *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return err
 	}
-	guard := api.NewGuard(b, append(a.config.Web.Hosts, a.config.Web.Listen)...)
+	guard := api.NewGuard(api.GuardOptions{Bot: b, Hosts: append(a.config.Web.Hosts, a.config.Web.Listen)})
 	pages := console.handler(b, guard)
 	probes := newProbes(ctx, options.Store, chats, secrets)
 	web, address, err := a.listen(ctx, a.routes(b, guard, pages, probes, log), log)
@@ -97,10 +97,10 @@ func browsable(address net.Addr) string {
 func (a *app) routes(b *bot.Bot, guard *api.Guard, console http.Handler, probes *probes, log *slog.Logger) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", guard.Protect(console))
-	rest := guard.Protect(api.New(b, log))
+	rest := guard.Protect(api.New(api.Options{Bot: b, Log: log}))
 	mux.Handle("/api/", rest)
 	mux.Handle("/openapi.json", rest)
-	mux.Handle("/mcp", mcpserver.New(b, log))
+	mux.Handle("/mcp", mcpserver.New(mcpserver.Options{Bot: b, Log: log}))
 	mux.HandleFunc("GET /healthz", probes.healthy)
 	mux.HandleFunc("GET /readyz", probes.ready)
 	mux.Handle("GET /metrics", a.metrics.Handler(metrics.Sources{Workload: probes.store.Workload, Platforms: probes.connections}))

@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/convene/convene/bot"
 	"github.com/convene/convene/bot/agent"
 )
 
@@ -48,8 +49,8 @@ func New(version string) *Metrics {
 }
 
 // Delivered counts one outcome of sending a message.
-func (m *Metrics) Delivered(platform, outcome string) {
-	m.deliveries.WithLabelValues(platform, outcome).Inc()
+func (m *Metrics) Delivered(d bot.Delivery) {
+	m.deliveries.WithLabelValues(d.Platform, string(d.Outcome)).Inc()
 }
 
 // Meter times a model's calls, and counts their tokens.
