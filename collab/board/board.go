@@ -118,11 +118,11 @@ func (b Board) Get(id EntryID) (Entry, bool) {
 }
 
 // Task finds a task by its key.
-func (b Board) Task(key string) (Entry, bool) { return b.Find("", Task, key) }
+func (b Board) Task(key string) (Entry, bool) { return b.find("", Task, key) }
 
-// Find returns the entry that an agent's update lands on. Tasks are shared, so
+// find returns the entry that an agent's update lands on. Tasks are shared, so
 // their key alone names them; every other entry belongs to the agent that made it.
-func (b Board) Find(agent string, t Type, key string) (Entry, bool) {
+func (b Board) find(agent string, t Type, key string) (Entry, bool) {
 	return b.first(func(e Entry) bool {
 		return e.Type == t && strings.EqualFold(e.Key, key) && (t == Task || e.Agent == agent)
 	})
@@ -130,7 +130,7 @@ func (b Board) Find(agent string, t Type, key string) (Entry, bool) {
 
 // FindOrNew is Find, with a blank entry in place of a missing one.
 func (b Board) FindOrNew(agent string, t Type, key string) Entry {
-	if entry, ok := b.Find(agent, t, key); ok {
+	if entry, ok := b.find(agent, t, key); ok {
 		return entry
 	}
 	entry := Entry{Agent: agent, Type: t, Key: key}

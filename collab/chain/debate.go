@@ -40,7 +40,7 @@ type Seater func(with, cast []string) ([]debate.Speaker, error)
 // The causes for which a debate's step fails.
 const (
 	debateStopped collab.Cause = "debate_stopped"
-	NoVotes       collab.Cause = "debate_no_votes"
+	noVotes       collab.Cause = "debate_no_votes"
 	noQuestion    collab.Cause = "debate_no_question"
 )
 
@@ -161,7 +161,7 @@ func (c *Chain) ChildEnded(s *collab.Step, child collab.Child, status collab.Sta
 	case status != collab.Done:
 		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: debateStopped})
 	case outcome.Ballots == 0:
-		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: NoVotes})
+		c.fail(s, i, collab.Turn{}, collab.Failure{Cause: noVotes})
 	default:
 		p.Values = s.Keep(debateAuthor, encode(outcome))
 		c.complete(s, i, s.Keep(debateAuthor, summary))

@@ -10,11 +10,11 @@ import (
 
 // The reasons for refusing a line. Name is the text at which reading stopped.
 const (
-	NoStep         collab.Reason = "chain_no_step"
-	NoArrow        collab.Reason = "chain_no_arrow"
-	Unclosed       collab.Reason = "chain_unclosed"
-	UnknownMarker  collab.Reason = "chain_unknown_marker"
-	MisplacedPause collab.Reason = "chain_misplaced_pause"
+	noStep         collab.Reason = "chain_no_step"
+	noArrow        collab.Reason = "chain_no_arrow"
+	unclosed       collab.Reason = "chain_unclosed"
+	unknownMarker  collab.Reason = "chain_unknown_marker"
+	misplacedPause collab.Reason = "chain_misplaced_pause"
 	tooManySteps   collab.Reason = "chain_too_long" // Name is the limit
 )
 
@@ -62,14 +62,14 @@ func ParseLine(line string) (d Definition, text string, err error) {
 		case err != nil:
 			return d, "", err
 		case step.Pause && (n == 0 || d.Steps[n-1].Pause):
-			return d, "", collab.Refusal{Reason: MisplacedPause}
+			return d, "", collab.Refusal{Reason: misplacedPause}
 		case n == maxSteps:
 			return d, "", collab.Refusal{Reason: tooManySteps, Name: strconv.Itoa(maxSteps)}
 		}
 		d.Steps = append(d.Steps, step)
 	}
 	if _, ok := c.take(colon); !ok && c.rest() != "" {
-		return d, "", c.refuse(NoArrow)
+		return d, "", c.refuse(noArrow)
 	}
 	d.Complete()
 	return d, c.rest(), nil
@@ -78,13 +78,13 @@ func ParseLine(line string) (d Definition, text string, err error) {
 func (c *cursor) step() (Step, error) {
 	if word, ok := c.take(marker); ok {
 		if !strings.EqualFold(word, "pause") && word != "暂停" {
-			return Step{}, collab.Refusal{Reason: UnknownMarker, Name: "[" + word + "]"}
+			return Step{}, collab.Refusal{Reason: unknownMarker, Name: "[" + word + "]"}
 		}
 		return Step{Pause: true}, nil
 	}
 	name, ok := c.take(agent)
 	if !ok {
-		return Step{}, collab.Refusal{Reason: NoStep}
+		return Step{}, collab.Refusal{Reason: noStep}
 	}
 	instruction, err := c.bracketed()
 	return Step{Agent: name, Instruction: instruction}, err
@@ -109,7 +109,7 @@ func (c *cursor) bracketed() (string, error) {
 		}
 	}
 	if depth > 0 {
-		return "", c.refuse(Unclosed)
+		return "", c.refuse(unclosed)
 	}
 	return "", nil
 }

@@ -215,7 +215,7 @@ func (a Interject) Apply(s *collab.Step) error {
 	case !ok || s.Run.Over():
 		return collab.Refusal{Reason: collab.RunOver, Name: string(s.Run.ID)}
 	case len(d.Remarks) >= maxRemarks:
-		return collab.Refusal{Reason: ManyRemarks}
+		return collab.Refusal{Reason: manyRemarks}
 	case utf8.RuneCountInString(a.Text) > maxRemarkLength:
 		return collab.Refusal{Reason: longRemark}
 	}

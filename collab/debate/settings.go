@@ -40,7 +40,7 @@ const (
 	BadBudget       collab.Reason = "debate_budget"
 	BadTimeout      collab.Reason = "debate_timeout"
 	BadOrder        collab.Reason = "debate_order"
-	ManyRemarks     collab.Reason = "debate_many_remarks"
+	manyRemarks     collab.Reason = "debate_many_remarks"
 	longRemark      collab.Reason = "debate_long_remark"
 )
 

@@ -201,7 +201,7 @@ func (a Leave) Apply(s *collab.Step) error {
 	if err != nil {
 		return err
 	}
-	unfinished := Tasks(s.Board()).Where(func(e board.Entry) bool {
+	unfinished := tasksOn(s.Board()).Where(func(e board.Entry) bool {
 		return e.Assignee == a.Agent && (e.Status != board.Done || p.Phase < Execution || underway(s.Run, e.Key))
 	})
 	switch {

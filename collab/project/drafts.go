@@ -106,7 +106,7 @@ var taskLine = regexp.MustCompile(`(?im)^[ \t]*(?:[-*+]|\d+[.)])?[ \t]*[*_]*(?:t
 // deriveTasks reads lines such as "- Ada: compare tariffs", unless the lead has
 // made tasks of its own. A worker whom no line names gets the goal as its task.
 func (p *Project) deriveTasks(s *collab.Step, text string) {
-	existing := Tasks(s.Board())
+	existing := tasksOn(s.Board())
 	if slices.ContainsFunc(existing, func(e board.Entry) bool { return !strings.HasPrefix(e.Key, derivedPrefix) }) {
 		return
 	}
@@ -151,11 +151,11 @@ func (p *Project) byPerson(task board.Entry) bool { return task.ID != 0 && task.
 // staff sees that there are tasks, and gives each unassigned one to the worker
 // who has the fewest.
 func (p *Project) staff(s *collab.Step) {
-	if len(Tasks(s.Board())) == 0 {
+	if len(tasksOn(s.Board())) == 0 {
 		p.deriveTasks(s, "")
 	}
 	load := loadOf(s.Board())
-	for _, task := range Tasks(s.Board()) {
+	for _, task := range tasksOn(s.Board()) {
 		if task.Assignee == "" {
 			task.Assignee = p.leastBusy(load)
 			load[task.Assignee]++

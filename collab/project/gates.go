@@ -10,8 +10,8 @@ import (
 	"github.com/convene/convene/collab/board"
 )
 
-// Tasks returns the tasks that have not been dropped.
-func Tasks(b board.Board) board.Board { return b.Where(isTask) }
+// tasksOn returns the tasks that have not been dropped.
+func tasksOn(b board.Board) board.Board { return b.Where(isTask) }
 
 func isTask(e board.Entry) bool {
 	return e.Type == board.Task && !e.Private && e.Status != board.Skipped
@@ -21,10 +21,10 @@ func isTask(e board.Entry) bool {
 func (p *Project) Shows(b board.Board) board.Board {
 	switch p.Phase {
 	case Requirements:
-		return append(b.Public(board.Requirement), Tasks(b)...)
+		return append(b.Public(board.Requirement), tasksOn(b)...)
 	case Planning:
 		plans := b.Public(board.Plan).Where(func(e board.Entry) bool { return e.ID != p.Report })
-		return append(plans, Tasks(b)...)
+		return append(plans, tasksOn(b)...)
 	case Execution:
 		return b.Public(board.Task)
 	}

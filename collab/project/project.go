@@ -97,14 +97,14 @@ func (p *Project) enter(s *collab.Step, phase Phase) {
 	case Requirements:
 		p.lead(s, Scope)
 	case Planning:
-		for _, task := range Tasks(s.Board()) {
+		for _, task := range tasksOn(s.Board()) {
 			if task.Assignee != p.Team.Lead && !p.Team.isOutside(task.Assignee) {
 				p.Speakers = appendNew(p.Speakers, task.Assignee)
 			}
 		}
 		p.discuss(s)
 	case Execution:
-		p.execute(s, Tasks(s.Board()))
+		p.execute(s, tasksOn(s.Board()))
 	case Delivery:
 		p.lead(s, Report)
 	}

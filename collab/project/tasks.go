@@ -90,7 +90,7 @@ func (p *Project) rework(s *collab.Step, picked, feedback string) error {
 			return collab.Refusal{Reason: unknownTask, Name: picked, Known: names(all)}
 		}
 		p.execute(s, tasks)
-	} else if tasks := plainlyNamed(feedback, Tasks(all)); len(tasks) > 0 {
+	} else if tasks := plainlyNamed(feedback, tasksOn(all)); len(tasks) > 0 {
 		p.execute(s, tasks)
 	} else {
 		p.lead(s, Triage)
@@ -106,7 +106,7 @@ func cutNone(answer string) (rest string, marked bool) {
 }
 
 func (p *Project) triaged(s *collab.Step, turn collab.Turn, outcome collab.Outcome) {
-	all := Tasks(s.Board())
+	all := tasksOn(s.Board())
 	tasks := all.Where(func(e board.Entry) bool { return e.Status == board.Pending })
 	text, none := cutNone(outcome.Text)
 	if len(tasks) == 0 && !none {

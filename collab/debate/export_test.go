@@ -1,0 +1,6 @@
+package debate
+
+// The reasons that only tests name.
+const (
+	ManyRemarks = manyRemarks
+)
