@@ -54,7 +54,7 @@ func (r *request) listRuns(cmd command.Runs) error {
 		if err != nil {
 			return err
 		}
-		return r.whisper(r.View.Runs("room", runs))
+		return r.whisper(r.View.Runs(view.RoomRuns, runs))
 	}
 	policy := r.View.Policy
 	query := persistence.RunQuery{Platform: r.room.Platform, Waiting: true, WaitsFor: r.who.ID, Limit: 10 * listLimit}
@@ -91,7 +91,7 @@ func (r *request) listRuns(cmd command.Runs) error {
 		}
 		mine = append(mine, run)
 	}
-	return r.whisper(r.View.Runs("mine", mine))
+	return r.whisper(r.View.Runs(view.MyRuns, mine))
 }
 
 // stop with no id means the one run at hand: a plain reply only if nothing
@@ -132,7 +132,7 @@ func (r *request) onNamed(id collab.RunID, act func(*collab.Run) error) error {
 // onOnly acts on a single run, and asks which is meant among several.
 func (r *request) onOnly(runs []*collab.Run, act func(*collab.Run) error) error {
 	if len(runs) > 1 {
-		return r.whisper(r.View.Runs("which", runs[:min(listLimit, len(runs))]))
+		return r.whisper(r.View.Runs(view.WhichRun, runs[:min(listLimit, len(runs))]))
 	}
 	return act(runs[0])
 }

@@ -52,15 +52,25 @@ func (v *View) Cards(cards []project.Card) chat.Message {
 	return chat.Message{Title: v.Say("cards.title"), Text: paragraphs(rows...)}
 }
 
-// Runs lists runs under one of the headings "room", "mine" and "which".
-func (v *View) Runs(heading string, runs []*collab.Run) chat.Message {
+// RunList says why some runs are listed.
+type RunList string
+
+// The lists.
+const (
+	RoomRuns RunList = "room"
+	MyRuns   RunList = "mine"
+	WhichRun RunList = "which" // the person is to name one
+)
+
+// Runs lists runs.
+func (v *View) Runs(list RunList, runs []*collab.Run) chat.Message {
 	if len(runs) == 0 {
-		return Text(v.Say("runs.none_" + heading))
+		return Text(v.Say("runs.none_" + string(list)))
 	}
 	rows := mapped(runs, func(run *collab.Run) string {
 		return "- " + joinDots(code(string(run.ID)), bold(clip(run.Title, 60)), Literal(v.of(Scene{Run: run}).stage()), v.status(run), Literal(run.Owner.Name))
 	})
-	return chat.Message{Title: v.Say("runs." + heading), Text: lines(rows...)}
+	return chat.Message{Title: v.Say("runs." + string(list)), Text: lines(rows...)}
 }
 
 // Elsewhere stands in a list for the title of a run in another room.

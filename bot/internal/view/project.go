@@ -185,3 +185,20 @@ func taskChoices(tasks board.Board) []string {
 		return task.Name()
 	})
 }
+
+func (v projectView) result() string {
+	report, _ := v.Records.Board().Public(board.Plan).Get(v.project.Report)
+	return report.Content
+}
+
+func (v projectView) export() []string {
+	parts := []string{"# " + Literal(v.Run.Title), quote(v.project.Goal)}
+	entries := v.Records.Board()
+	for _, t := range board.Types() {
+		parts = append(parts, "## "+v.Say("area."+string(t)), v.area(entries.Public(t), true))
+		for _, task := range entries.Public(t).Where(func(e board.Entry) bool { return e.Findings != "" }) {
+			parts = append(parts, "### "+Literal(task.Name()), closeFence(task.Findings))
+		}
+	}
+	return parts
+}

@@ -58,6 +58,10 @@ type flowView interface {
 	activity(collab.Turn) string
 	// stage says in a few words how far the run has got.
 	stage() string
+	// result is what the run has come to, in Markdown. It is empty until there is one.
+	result() string
+	// export gives the paragraphs of a file that holds the whole run, from its title on.
+	export() []string
 }
 
 func (v *View) of(scene Scene) flowView {
@@ -69,7 +73,7 @@ func (v *View) of(scene Scene) flowView {
 	case *project.Project:
 		return projectView{v, scene, flow}
 	default:
-		return replyView{v}
+		return replyView{v, scene}
 	}
 }
 
@@ -161,17 +165,3 @@ func (v *View) Refused(err error) (chat.Message, bool) {
 }
 
 func (v *View) list(items []string) string { return strings.Join(items, v.Say("comma")) }
-
-type replyView struct{ *View }
-
-func (replyView) panel() chat.Message                             { return chat.Message{} }
-func (replyView) gate(collab.Gate) chat.Message                   { return chat.Message{} }
-func (replyView) buttons(collab.Gate) []chat.Button               { return nil }
-func (replyView) form(collab.Gate, collab.Choice, int) *chat.Form { return nil }
-func (v replyView) activity(collab.Turn) string                   { return v.Say("job.reply") }
-func (v replyView) stage() string                                 { return v.Say("job.reply") }
-
-func (v replyView) note(note collab.Note) chat.Message {
-	spent, _ := note.(reply.HopsSpent)
-	return Text(v.Fill("reply.hops_spent", args{"Name": Literal(spent.To), "Hops": reply.MaxHops}))
-}

@@ -31,3 +31,19 @@ func (v debateView) summary() string {
 	}
 	return paragraphs(parts...)
 }
+
+func (v debateView) result() string {
+	if v.debate.Ending.Status == "" {
+		return ""
+	}
+	verdict := v.verdict(debate.Concluded{})
+	parts := []string{"## " + Literal(verdict.Title), verdict.Text}
+	for _, section := range verdict.Sections {
+		parts = append(parts, "### "+Literal(section.Title), section.Text)
+	}
+	return paragraphs(append(parts, mapped(v.debate.Choices, v.choice)...)...)
+}
+
+func (v debateView) export() []string {
+	return []string{closeFence(string(v.markdownRecord(v.debate.Record(v.Run, v.Records)).Data))}
+}
