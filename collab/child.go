@@ -3,12 +3,19 @@ package collab
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Child is a run that another awaits.
 type Child struct {
 	Run     RunID  `json:"run"`
 	Subject string `json:"subject,omitempty"` // the parent flow's own key
+}
+
+// Root is the run whose budget this one spends: itself, unless it is a child.
+func (id RunID) Root() RunID {
+	root, _, _ := strings.Cut(string(id), "-")
+	return RunID(root)
 }
 
 // Parent is a [Flow] that starts child runs.

@@ -1,10 +1,5 @@
 package collab
 
-import (
-	"slices"
-	"time"
-)
-
 // UserID names a person on one platform, as in "slack:U123".
 type UserID string
 
@@ -21,86 +16,4 @@ type Person struct {
 type Actor struct {
 	Person
 	Admin bool `json:"admin,omitempty"`
-}
-
-// Policy is what config says about gates. It is not stored with a run, so
-// that a change of approvers reaches the gates that are already open.
-type Policy struct {
-	Approvers   []UserID      // none means each run's owner
-	Quorum      int           // how many of the Approvers must approve
-	RemindAfter time.Duration // zero for never
-	SamePerson  [][]UserID    // each holds one person's ids, which count once in a quorum
-}
-
-// Deciders lists who may decide a gate.
-func (p Policy) Deciders(run *Run, gate Gate) []UserID {
-	named := p.named(gate)
-	switch {
-	case gate.Purpose.managed():
-		return []UserID{run.Owner.ID}
-	case gate.Delegate.ID != "" && !slices.Contains(named, gate.Delegate.ID):
-		return append(slices.Clone(named), gate.Delegate.ID)
-	case len(named) > 0:
-		return named
-	}
-	return []UserID{run.Owner.ID}
-}
-
-// Awaited lists the deciders who have not yet approved.
-func (p Policy) Awaited(run *Run, gate Gate) []UserID {
-	return slices.DeleteFunc(slices.Clone(p.Deciders(run, gate)), func(id UserID) bool { return p.approved(gate, id) })
-}
-
-// approved reports whether a person has approved a gate, under any of their ids.
-func (p Policy) approved(gate Gate, id UserID) bool {
-	ids, known := find(p.SamePerson, func(ids []UserID) bool { return slices.Contains(ids, id) })
-	if !known {
-		ids = []UserID{id}
-	}
-	return slices.ContainsFunc(gate.Approvals, func(by Person) bool { return slices.Contains(ids, by.ID) })
-}
-
-// Needed is how many approvals pass a gate.
-func (p Policy) Needed(gate Gate) int {
-	if len(gate.Approvers) > 0 {
-		return max(1, gate.Quorum)
-	}
-	return max(1, p.Quorum)
-}
-
-// Manages reports whether someone may edit a run's board, and stop, retry or skip.
-func (p Policy) Manages(run *Run, who Actor) bool {
-	return who.Admin || who.ID == run.Owner.ID || slices.Contains(p.Approvers, who.ID) ||
-		slices.ContainsFunc(run.Gates, func(g Gate) bool { return slices.Contains(p.Deciders(run, g), who.ID) })
-}
-
-// Manage refuses unless the run is active and the actor manages it.
-func (p Policy) Manage(run *Run, who Actor) error {
-	switch {
-	case run.Over():
-		return Refusal{Reason: RunOver, Name: string(run.ID)}
-	case !p.Manages(run, who):
-		return Refusal{Reason: NotManager, Name: run.Owner.Name}
-	}
-	return nil
-}
-
-// MayDecide reports whether someone may make a choice at a gate.
-func (p Policy) MayDecide(run *Run, gate Gate, who Actor, choice Choice) bool {
-	switch {
-	case gate.Purpose == DayCap && choice == Raise:
-		return who.Admin
-	case gate.Purpose.managed() || choice == Halt:
-		return p.Manages(run, who)
-	case who.ID == Operator && len(p.named(gate)) == 0:
-		return true
-	}
-	return slices.Contains(p.Deciders(run, gate), who.ID)
-}
-
-func (p Policy) named(gate Gate) []UserID {
-	if len(gate.Approvers) > 0 {
-		return gate.Approvers
-	}
-	return p.Approvers
 }

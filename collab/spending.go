@@ -1,34 +1,8 @@
 package collab
 
-import "strings"
-
 // Spending is what some model calls used.
 type Spending struct {
 	Tokens    int     `json:"tokens"`
 	Cost      float64 `json:"cost,omitempty"`      // of the calls whose model has prices
 	Estimated bool    `json:"estimated,omitempty"` // some provider sent no counts
-}
-
-// Root is the run whose budget this one spends: itself, unless it is a child.
-func (id RunID) Root() RunID {
-	root, _, _ := strings.Cut(string(id), "-")
-	return RunID(root)
-}
-
-// Contact is how close a run's agents came to a source.
-type Contact int
-
-// The contacts. Their numbers are stored.
-const (
-	Linked    Contact = iota // its address was in what a tool returned
-	Seen                     // a search listed it
-	Read                     // it was fetched
-	Consulted                // it is one of the team's own documents, and URL is its name
-)
-
-// Source is a page that a tool returned to one of a run's turns.
-type Source struct {
-	Subject string // of the turn
-	URL     string
-	Contact Contact
 }

@@ -73,6 +73,12 @@ notice:
   no_persona: Agents are using name labels, because Convene may not post under other names here. An administrator can allow it with the `chat:write.customize` scope on Slack, or the Manage Webhooks permission on Discord.
   no_groups: Agents' names will autocomplete once an administrator gives Convene the Manage Roles permission and Convene restarts. Until then, type `@Name` as plain text.
   parked: A message could not be posted here, and has been set aside. The log says why. `@Convene gate` shows any open gate again.
+delayed: Convene cannot save your message just now. It will keep trying, so there is no need to send it again.
+late:
+  title: Do you still want this?
+  text: Convene was offline when you wrote, more than an hour ago, so it has not acted on your message.
+  button: Go ahead
+  taken_up: Taken up
 refusal:
   did_you_mean: "Did you mean {{.Code}}?"
   choose_from: "Choose from {{.List}}."
@@ -111,3 +117,7 @@ refusal:
   needs_person: Pick the colleague from the list that appears when you type @.
   cannot_post: Convene cannot post in this channel, so nothing was started. On Slack, type `/invite @Convene`. On Discord, let its role view the channel, send messages, and create and write in threads.
   not_allowed: Convene is not open to you here. Ask whoever runs it.
+  missed_gone: That message has been deleted, so there is nothing to act on.
+  missed_not_theirs: Only the person who wrote that message can have it acted on.
+  text_too_long: That is over the limit of {{.Name}} KiB of text, so nothing was done. Shorten it, or attach it as a file.
+  too_many_runs: You have reached the limit of {{.Name}} runs working at once, so nothing was started. Wait for one to finish, or stop one.

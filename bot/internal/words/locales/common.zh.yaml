@@ -73,6 +73,12 @@ notice:
   no_persona: Convene 无权在这里以其他名字发言，所以改用名字标签。管理员可以在 Slack 授予 `chat:write.customize`，或在 Discord 授予“管理 Webhook”权限。
   no_groups: 管理员授予 Convene“管理身份组”权限并重启 Convene 后，智能体的名字就能自动补全。在此之前，直接输入 `@名字` 即可。
   parked: 有一条消息无法发送到这里，已被搁置，原因见日志。发送 `@Convene gate` 可以重新显示待处理的关卡。
+delayed: Convene 暂时无法保存你的消息，会继续重试，不必重发。
+late:
+  title: 还需要处理吗？
+  text: 你发消息时 Convene 不在线，现在已过去一个多小时，所以还没有处理。
+  button: 继续处理
+  taken_up: 已处理
 refusal:
   did_you_mean: "你是想说 {{.Code}} 吗？"
   choose_from: "可选：{{.List}}。"
@@ -111,3 +117,7 @@ refusal:
   needs_person: 请输入 @，再从弹出的列表里选择同事。
   cannot_post: Convene 无法在这个频道发言，所以没有启动任何任务。在 Slack 请输入 `/invite @Convene`；在 Discord 请允许它的身份组查看频道、发送消息、创建子区并在子区发言。
   not_allowed: 你在这里没有使用 Convene 的权限，请联系管理员。
+  missed_gone: 那条消息已被删除，没有可处理的内容。
+  missed_not_theirs: 只有发那条消息的人才能让 Convene 处理它。
+  text_too_long: 文本超过了 {{.Name}} KiB 的上限，未做任何处理。请缩短，或作为文件附上。
+  too_many_runs: 你同时进行的运行已达到 {{.Name}} 个的上限，因此没有启动新的。请等其中一个结束，或停止一个。

@@ -12,3 +12,6 @@ refusal:
   bad_value: "{{.Code}} cannot be used here."
   bad_cursor: That cursor did not come from this list. Start again with none.
   bad_edit: "The task was not changed: {{.Name}}."
+  only_operator: Only the operator's token can do that.
+  bad_erasure: Name one room or one person, by platform and id, such as `slack:C123` or `discord:456`.
+  not_parked: No message {{.Code}} is parked.

@@ -12,3 +12,6 @@ refusal:
   bad_value: "这里不能使用 {{.Code}}。"
   bad_cursor: 该游标不属于此列表，请不带游标重新开始。
   bad_edit: "任务没有修改：{{.Name}}。"
+  only_operator: 只有运维者的令牌才能执行此操作。
+  bad_erasure: 请用平台和 ID 指定一个房间或一个人，例如 `slack:C123` 或 `discord:456`。
+  not_parked: 没有编号为 {{.Code}} 的搁置消息。
