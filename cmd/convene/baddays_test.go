@@ -60,7 +60,7 @@ func TestAFullDiskIsWaitedOut(t *testing.T) {
 	hold := make(chan struct{})
 	o := serve(t, newSlack(t), fakemodel.InOrder(fakemodel.Reply{Text: "Half a thought.\n\nAnd the rest.", Hold: hold}, fakemodel.Say("Another memo.")))
 	limitFiles := func(size string) {
-		check(t, exec.Command(prlimit, "--pid", strconv.Itoa(o.server.cmd.Process.Pid), "--fsize="+size+":").Run())
+		check(t, exec.Command(prlimit, "--pid", strconv.Itoa(o.server.PID()), "--fsize="+size+":").Run())
 	}
 	o.Say(alice, o.Channel(), "@Writer a memo")
 	o.streams("Half a thought")

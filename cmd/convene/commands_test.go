@@ -147,7 +147,7 @@ func TestModelFailureOffersRetryAndKeepsTheKey(t *testing.T) {
 		trouble := o.offers("Retry", "Writer could not finish")
 		o.Click(alice, trouble, "Retry")
 		o.sees("Back again.")
-		lacks(t, trouble.Text+o.server.stderr.String(), fakemodel.Key)
+		lacks(t, trouble.Text+o.server.Log(), fakemodel.Key)
 	})
 }
 

@@ -162,7 +162,7 @@ func TestTheLogNamesRunsAndQuotesNobody(t *testing.T) {
 		metrics := o.answers("/metrics", http.StatusOK, `outcome="failed"`)
 		o.server.terminate()
 
-		log := o.server.stderr.String()
+		log := o.server.Log()
 		for line := range strings.Lines(log) {
 			if !json.Valid([]byte(line)) {
 				t.Errorf("not JSON: %s", line)

@@ -3,17 +3,16 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/convene/convene/internal/rig"
 )
 
 const programName = "convene"
@@ -46,30 +45,26 @@ func (h home) configure(yaml string) home {
 
 // process is the program, running or ended.
 type process struct {
-	t              *testing.T
-	cmd            *exec.Cmd
-	stdout, stderr output
-	ended          chan struct{}
+	*rig.Process
+	t      *testing.T
+	stdout *rig.Output
 }
 
 func (h home) start(input string, args ...string) *process {
 	h.t.Helper()
 	binary, err := os.Executable()
 	check(h.t, err)
-	p := &process{t: h.t, cmd: exec.CommandContext(h.t.Context(), binary, args...), ended: make(chan struct{})}
-	p.stderr.grew = make(chan struct{}, 1)
-	p.cmd.Args[0], p.cmd.Dir = programName, h.dir
-	p.cmd.Env = append([]string{"GORACE=atexit_sleep_ms=0"}, h.env...)
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = strings.NewReader(input), &p.stdout, &p.stderr
-	check(h.t, p.cmd.Start())
-	go func() {
-		defer close(p.ended)
-		_ = p.cmd.Wait() // the exit code tells
-	}()
+	p := &process{t: h.t, stdout: new(rig.Output)}
+	p.Process, err = rig.Start(rig.Command{
+		Program: binary, Name: programName, Args: args, Dir: h.dir, Env: append([]string{"GORACE=atexit_sleep_ms=0"}, h.env...),
+		Stdin: strings.NewReader(input), Stdout: p.stdout,
+	})
+	check(h.t, err)
+	context.AfterFunc(h.t.Context(), p.Kill)
 	h.t.Cleanup(func() {
-		<-p.ended
+		<-p.Ended()
 		// A process that is killed cannot report a race by its exit code.
-		if log := p.stderr.String(); h.t.Failed() || strings.Contains(log, "DATA RACE") {
+		if log := p.Log(); h.t.Failed() || strings.Contains(log, "DATA RACE") {
 			h.t.Errorf("convene %s logged:\n%s", strings.Join(args, " "), log)
 		}
 	})
@@ -80,7 +75,7 @@ func (h home) start(input string, args ...string) *process {
 func (h home) succeeds(input string, args ...string) string {
 	h.t.Helper()
 	p := h.start(input, args...)
-	if p.exits(0); p.stderr.String() != "" {
+	if p.exits(0); p.Log() != "" {
 		h.t.Error("the program complained")
 	}
 	return p.stdout.String()
@@ -92,11 +87,11 @@ func (h home) fails(args ...string) string {
 	h.t.Helper()
 	p := h.start("", args...)
 	p.exits(1)
-	reason := routine.ReplaceAllString(p.stderr.String(), "")
+	reason := routine.ReplaceAllString(p.Log(), "")
 	if !strings.HasPrefix(reason, "convene: ") || strings.Count(reason, "\n") != 1 || p.stdout.String() != "" {
-		h.t.Errorf("want one line on standard error; standard output has %q", &p.stdout)
+		h.t.Errorf("want one line on standard error; standard output has %q", p.stdout)
 	}
-	return p.stderr.String()
+	return p.Log()
 }
 
 var routine = regexp.MustCompile(`(?m)^time=\S+ level=INFO .*\n`)
@@ -104,25 +99,25 @@ var routine = regexp.MustCompile(`(?m)^time=\S+ level=INFO .*\n`)
 func (p *process) exits(want int) {
 	p.t.Helper()
 	select {
-	case <-p.ended:
+	case <-p.Ended():
 	case <-time.After(patience):
 		p.t.Fatal("the program did not end")
 	}
-	if p.cmd.ProcessState.ExitCode() != want {
-		p.t.Fatalf("the program ended with %v, want the code %d", p.cmd.ProcessState, want)
+	if p.ExitCode() != want {
+		p.t.Fatalf("the program ended with %v, want the code %d", p.Wait(), want)
 	}
 }
 
 // terminate ends the program once it has done the work in hand.
 func (p *process) terminate() {
 	p.t.Helper()
-	check(p.t, p.cmd.Process.Signal(syscall.SIGTERM))
+	check(p.t, p.Signal(syscall.SIGTERM))
 	p.exits(0)
 }
 
 func (p *process) kill() {
 	p.t.Helper()
-	check(p.t, p.cmd.Process.Kill())
+	check(p.t, p.Signal(os.Kill))
 	p.exits(-1)
 }
 
@@ -131,39 +126,9 @@ func (p *process) logs(pattern string) string {
 	p.t.Helper()
 	ctx, cancel := context.WithTimeout(p.t.Context(), patience)
 	defer cancel()
-	for wanted := regexp.MustCompile(pattern); ; {
-		if match := wanted.FindStringSubmatch(p.stderr.String()); match != nil {
-			return match[len(match)-1]
-		}
-		select {
-		case <-p.stderr.grew:
-		case <-ctx.Done():
-			p.t.Fatalf("the log never matched %s", pattern)
-		}
-	}
-}
-
-// output can be read while it is being written.
-type output struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-	grew chan struct{}
-}
-
-func (o *output) Write(data []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	select {
-	case o.grew <- struct{}{}:
-	default:
-	}
-	return o.text.Write(data)
-}
-
-func (o *output) String() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.String()
+	match, err := p.AwaitLog(ctx, pattern)
+	check(p.t, err)
+	return match
 }
 
 func check(t *testing.T, err error) {

@@ -33,13 +33,13 @@ func TestPausedReplicaSaysNothingWhenItWakes(t *testing.T) {
 		o.streams("The sleeper's answer.")
 
 		sleeper := o.server
-		check(t, sleeper.cmd.Process.Signal(syscall.SIGSTOP))
+		check(t, sleeper.Signal(syscall.SIGSTOP))
 		o.server = o.start("", "serve")
 		o.server.logs("msg=serving")
 		o.sees("The other's answer.")
 
 		close(hold)
-		check(t, sleeper.cmd.Process.Signal(syscall.SIGCONT))
+		check(t, sleeper.Signal(syscall.SIGCONT))
 		sleeper.terminate()
 		o.endsWith(map[string]int{"The other's answer.": 1, "The sleeper's answer.": 0})
 	})

@@ -51,7 +51,7 @@ func TestTheOperatorsTokenIsMadeOnceAndKeptPrivate(t *testing.T) {
 		}
 	}
 	server.terminate()
-	lacks(t, server.stderr.String()+server.stdout.String(), token)
+	lacks(t, server.Log()+server.stdout.String(), token)
 
 	server = h.start("")
 	if got := get(script, "http://"+server.logs(`msg=serving web=(\S+) `)+"/api/v1/runs", "", token); got != http.StatusOK {

@@ -1,14 +1,14 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
-	"sync"
 	"syscall"
 	"time"
 )
@@ -20,6 +20,10 @@ type Command struct {
 	Args    []string
 	Dir     string
 	Env     []string
+
+	Name   string    // by which the program is called, if not its path
+	Stdin  io.Reader // nil for no input
+	Stdout *Output   // if set, standard output is kept here and out of the log
 }
 
 // Process is a program, running or ended.
@@ -28,7 +32,7 @@ type Process struct {
 	Started time.Time
 
 	cmd   *exec.Cmd
-	log   output
+	log   Output
 	ended chan struct{}
 	err   error // set before ended is closed
 }
@@ -36,10 +40,12 @@ type Process struct {
 // Start starts a program. The caller ends it with Stop or Kill.
 func Start(c Command) (*Process, error) {
 	p := &Process{cmd: exec.Command(c.Program, c.Args...), ended: make(chan struct{})}
-	p.log.grew = make(chan struct{})
+	p.cmd.Args[0], p.cmd.Stdin = cmp.Or(c.Name, c.Program), c.Stdin
 	p.cmd.Dir, p.cmd.Env = c.Dir, append([]string{}, c.Env...)
-	p.cmd.Stdout, p.cmd.Stderr = &p.log, &p.log
-	p.cmd.WaitDelay = time.Second // a child of the program's may keep its output open
+	p.cmd.Stdout, p.cmd.Stderr = cmp.Or(c.Stdout, &p.log), &p.log
+	if c.Stdout == nil { // or else the caller wants every byte, however long that takes
+		p.cmd.WaitDelay = time.Second // a child of the program's may keep its output open
+	}
 	tieToParent(p.cmd)
 	p.Started = time.Now()
 	if err := p.cmd.Start(); err != nil {
@@ -67,11 +73,8 @@ func (p *Process) WebURL(ctx context.Context) (string, error) {
 	return "http://" + address, err
 }
 
-// Log returns all that the program has written, to either stream.
-func (p *Process) Log() string {
-	text, _ := p.log.read()
-	return text
-}
+// Log returns all that the program has written, but for what went to [Command.Stdout].
+func (p *Process) Log() string { return p.log.String() }
 
 // AwaitLog waits for the log to match a pattern, and returns the pattern's last
 // group. It fails if the program ends first.
@@ -104,6 +107,15 @@ func (p *Process) Wait() error {
 	return p.err
 }
 
+// ExitCode waits for the program to end. It is -1 if a signal ended it.
+func (p *Process) ExitCode() int {
+	<-p.ended
+	return p.cmd.ProcessState.ExitCode()
+}
+
+// PID is the process's id.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
 // Signal sends the program a signal.
 func (p *Process) Signal(signal os.Signal) error { return p.cmd.Process.Signal(signal) }
 
@@ -128,25 +140,4 @@ type Usage struct {
 	CPU                time.Duration // user and system, over all threads
 	Memory, PeakMemory int64         // resident bytes
 	OwnMemory          int64         // those of Memory that no file backs
-}
-
-// output can be read while it is being written.
-type output struct {
-	mu   sync.Mutex
-	text strings.Builder
-	grew chan struct{} // closed and replaced at each write
-}
-
-func (o *output) Write(data []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	close(o.grew)
-	o.grew = make(chan struct{})
-	return o.text.Write(data)
-}
-
-func (o *output) read() (text string, grew <-chan struct{}) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.text.String(), o.grew
 }

@@ -16,7 +16,7 @@ func tieToParent(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Pdeaths
 // Usage asks the kernel what the process has used. It works on Linux only.
 func (p *Process) Usage() (Usage, error) {
 	// This is clock_getcpuclockid(3). /proc counts only in ticks of 10 ms.
-	pid := p.cmd.Process.Pid
+	pid := p.PID()
 	clock := ^pid<<3 | 2
 	var spent syscall.Timespec
 	if _, _, errno := syscall.Syscall(syscall.SYS_CLOCK_GETTIME, uintptr(clock), uintptr(unsafe.Pointer(&spent)), 0); errno != 0 {
