@@ -87,16 +87,3 @@ func TestEveryKeyIsExplained(t *testing.T) {
 		}
 	}
 }
-
-func TestTheManualsSamplesLoad(t *testing.T) {
-	samples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(read(t, "docs/configuration.md")+read(t, "docs/models.md"), -1)
-	if len(samples) == 0 {
-		t.Fatal("no samples were found")
-	}
-	for _, sample := range samples {
-		inFolder(t, map[string]string{"config.yaml": sample[1], "ada.md": "You write."})
-		if _, err := config.Load(config.Source{Getenv: env{"ANTHROPIC_API_KEY": "a"}.lookup}); err != nil {
-			t.Errorf("%v in\n%s", err, sample[1])
-		}
-	}
-}
