@@ -11,9 +11,6 @@ import (
 
 	"github.com/convene/convene/bot/internal/view"
 	"github.com/convene/convene/collab"
-	"github.com/convene/convene/collab/chain"
-	"github.com/convene/convene/collab/debate"
-	"github.com/convene/convene/collab/project"
 	"github.com/convene/convene/persistence"
 )
 
@@ -69,8 +66,6 @@ const (
 	usualPage   = 50
 	longestPage = 200
 )
-
-func listedKinds() []string { return texts([]collab.Kind{project.Kind, chain.Kind, debate.Kind}) }
 
 // Runs lists the projects, chains and debates in the token's reach, newest first.
 func (d Desk) Runs(ctx context.Context, filter RunFilter) (RunPage, error) {

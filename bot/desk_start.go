@@ -20,6 +20,19 @@ import (
 	"github.com/convene/convene/persistence"
 )
 
+// kinds are the runs that a desk starts and lists, each with the command that starts it in chat.
+var kinds = []struct {
+	kind    collab.Kind
+	command string
+}{{project.Kind, "collab"}, {chain.Kind, "chain run"}, {debate.Kind, "debate"}}
+
+func listedKinds() (names []string) {
+	for _, k := range kinds {
+		names = append(names, string(k.kind))
+	}
+	return names
+}
+
 // Start asks for a new run.
 type Start struct {
 	Kind collab.Kind `json:"kind" enum:"project,chain,debate"`
@@ -57,14 +70,14 @@ func (d Desk) Start(ctx context.Context, start Start) (RunSummary, error) {
 }
 
 func (d Desk) start(tx *persistence.Tx, start Start) (collab.RunID, error) {
-	verb, known := map[collab.Kind]string{project.Kind: "collab", chain.Kind: "chain run", debate.Kind: "debate"}[start.Kind]
-	if !known {
+	i := slices.Index(listedKinds(), string(start.Kind))
+	if i < 0 {
 		return "", d.refuse(badValue, string(start.Kind), listedKinds()...)
 	}
 	if err := router.CheckText(start.Text); err != nil {
 		return "", err
 	}
-	cmd, err := command.Parse(command.Input{Text: verb + " " + start.Text, Agents: d.bot.view.Team.Names()})
+	cmd, err := command.Parse(command.Input{Text: kinds[i].command + " " + start.Text, Agents: d.bot.view.Team.Names()})
 	if err != nil {
 		return "", err
 	}

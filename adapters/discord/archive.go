@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -45,7 +46,7 @@ func (p *Platform) Recall(ctx context.Context, place chat.Place, window chat.Win
 			continue
 		}
 		said, err := p.said(ctx, place, m)
-		if passing(err) {
+		if link.Passing(err) {
 			return nil, rest, err
 		}
 		messages = append(messages, said)

@@ -15,7 +15,6 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -125,8 +124,6 @@ func hasCode(err error, codes ...int) bool {
 	r, ok := errors.AsType[*refusal](err)
 	return ok && slices.Contains(codes, r.code)
 }
-
-func passing(err error) bool { return link.Passing(err) }
 
 // revoked reports whether Discord refused the bot's token.
 func revoked(err error) bool {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -41,7 +42,7 @@ func (p *Platform) History(ctx context.Context, place chat.Place) ([]chat.Said, 
 		err := p.api.get(ctx, "read the head of a thread", &head, "channels", place.Channel, "messages", string(place.Thread))
 		if err == nil {
 			messages = append(messages, head)
-		} else if passing(err) || len(messages) == 0 && chat.FailureOf(err) != chat.Gone {
+		} else if link.Passing(err) || len(messages) == 0 && chat.FailureOf(err) != chat.Gone {
 			return nil, err
 		}
 	}
@@ -56,7 +57,7 @@ func (p *Platform) History(ctx context.Context, place chat.Place) ([]chat.Said, 
 			where.Thread = ""
 		}
 		said, err := p.said(ctx, where, m)
-		if passing(err) {
+		if link.Passing(err) {
 			return nil, err
 		}
 		history = append(history, said)

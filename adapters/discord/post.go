@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -177,7 +178,7 @@ func (p *Platform) openThread(ctx context.Context, post chat.Post) error {
 	if err == nil {
 		p.dir.putChannels(post.Place.Workspace, thread)
 	}
-	if err == nil || passing(err) {
+	if err == nil || link.Passing(err) {
 		return err
 	}
 	// It may exist all the same: the gateway does not announce an archived one.

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"github.com/convene/convene/adapters/internal/link"
 	"github.com/convene/convene/bot/chat"
 )
 
@@ -48,7 +49,7 @@ func (w *webhooks) in(ctx context.Context, channelID string) (*webhook, error) {
 			return known.hook, nil
 		}
 		hook, err := w.findOrCreate(ctx, channelID)
-		if passing(err) {
+		if link.Passing(err) {
 			return hook, err
 		}
 		if hook != nil {

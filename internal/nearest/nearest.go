@@ -26,6 +26,11 @@ func Match(word string, known []string) (string, bool) {
 	return best, found
 }
 
+// Fold gives one spelling to names that differ only in case, spaces and underscores.
+func Fold(name string) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(name), "_", " ")), "-")
+}
+
 // isSlip allows about one edit in three letters. Swapping two letters takes
 // two edits, so a word of four letters is allowed that many.
 func isSlip(word, candidate string, distance int) bool {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/project"
+	"github.com/convene/convene/internal/nearest"
 	"github.com/convene/convene/internal/yamlfile"
 )
 
@@ -75,16 +76,12 @@ func parse(file yamlfile.File) (project.Card, error) {
 	if len(card.Workers) == 0 {
 		return card, places.Errorf("workers", "list the roles that do the tasks, as in workers: [researcher]")
 	}
-	card.Name = fold(card.Name)
+	card.Name = nearest.Fold(card.Name)
 	return card, nil
 }
 
-func fold(name string) string {
-	return strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(name), "_", " ")), "-")
-}
-
 func (d Deck) index(name string) int {
-	return slices.IndexFunc(d, func(card project.Card) bool { return card.Name == fold(name) })
+	return slices.IndexFunc(d, func(card project.Card) bool { return card.Name == nearest.Fold(name) })
 }
 
 // Find returns the named card, or the default for no name.

@@ -128,7 +128,7 @@ func explain(problem chain.Problem) error {
 var typeable = regexp.MustCompile(`^[\pL\pM\pN]+(?:[-.][\pL\pM\pN]+)*$`)
 
 func (l Library) add(d chain.Definition) error {
-	d.Name = fold(d.Name)
+	d.Name = nearest.Fold(d.Name)
 	if !typeable.MatchString(d.Name) {
 		return fmt.Errorf("%q cannot be typed as a name; use letters and digits, with - between words", d.Name)
 	}
@@ -139,13 +139,9 @@ func (l Library) add(d chain.Definition) error {
 	return nil
 }
 
-func fold(name string) string {
-	return strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(name), "_", " ")), "-")
-}
-
 // Find looks a definition up by its name, however that is spaced or capitalised.
 func (l Library) Find(name string) (chain.Definition, bool) {
-	d, ok := l[fold(name)]
+	d, ok := l[nearest.Fold(name)]
 	return d, ok
 }
 
