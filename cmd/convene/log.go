@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/convene/convene/cmd/convene/internal/config"
@@ -15,7 +16,8 @@ const shortestSecret = 6
 // redactor blots out secrets. Each part takes care not to quote one; this is the net beneath.
 func redactor(secrets []string) *strings.Replacer {
 	var pairs []string
-	for _, secret := range secrets {
+	// The longest go first, or one that begins with another would keep its end.
+	for _, secret := range slices.SortedFunc(slices.Values(secrets), func(a, b string) int { return len(b) - len(a) }) {
 		if len(secret) >= shortestSecret {
 			pairs = append(pairs, secret, "[secret]")
 		}
