@@ -128,6 +128,7 @@ func (p *purge) claims(unwanted func(Work) bool) {
 		var work Work
 		if json.Unmarshal([]byte(row.Work), &work) == nil && unwanted(work) {
 			p.remove("claims", "key = ?", row.Key)
+			p.tx.store.sending.Delete(work.Thread) // as in [Tx.ReleaseLane]
 			p.tx.AfterCommit(func() { p.tx.store.crew.interrupt(row.Key) })
 		}
 	}

@@ -200,6 +200,30 @@ func TestWhatIsErasedWhileItWaitsIsNeverPosted(t *testing.T) {
 	r.shows("the next")
 }
 
+func TestThreadThatIsErasedWhileSendingIsClaimedAnew(t *testing.T) {
+	r := newRig(t)
+	r.refuse = func(call string) error {
+		switch call {
+		case "post erased":
+			_, err := r.store.Erase(t.Context(), persistence.Erasure{Room: "slack:general"})
+			return errors.Join(failure(chat.Unavailable), err)
+		case "post afterwards":
+			if err := r.store.Owns(t.Context(), persistence.Claim{Work: persistence.Work{Thread: r.run.Thread}}); err != nil {
+				t.Errorf("a crash would leave no trace of this post: %v", err)
+			}
+		}
+		return nil
+	}
+	r.send(text("first"), text("erased"))
+	r.settle()
+	r.commit(func(tx *persistence.Tx) error {
+		_, err := tx.OpenThread(persistence.Thread{Room: general, Head: "head"})
+		return err
+	})
+	r.send(text("afterwards"))
+	r.shows("first", "afterwards")
+}
+
 func TestPostThatCouldNotBeRecordedIsNotMadeAgain(t *testing.T) {
 	r := newRig(t)
 	driver, address := "sqlite", "file:"+r.address+"?_pragma=busy_timeout(10000)"
