@@ -1,10 +1,15 @@
 package bot_test
 
 import (
+	"database/sql"
+	"path/filepath"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/convene/convene/bot"
+	"github.com/convene/convene/bot/agent"
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/internal/testdb"
 )
@@ -28,5 +33,35 @@ func TestAMessageThatTripsABugIsRejectedAlone(t *testing.T) {
 	m.settle()
 	if posts := platform.posts.Load(); posts != 1 {
 		t.Errorf("the next message led to %d posts", posts)
+	}
+}
+
+func TestAnAnswerThatCanNeverBeSavedIsNotAskedForAgain(t *testing.T) {
+	for name, refused := range map[string]string{"the answer": "INSERT ON outputs WHEN NEW.body LIKE '%asked for%'", "any ending": "UPDATE ON runs"} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				var calls atomic.Int32
+				model := modelFunc(func(r agent.Request) string {
+					calls.Add(1)
+					return terse(r)
+				})
+				file := filepath.Join(t.TempDir(), "convene.db")
+				m := newMill(t, file, bot.Model{Model: model}, new(void))
+				db, err := sql.Open("sqlite", "file:"+file+"?_pragma=busy_timeout(10000)")
+				if err != nil {
+					t.Fatal(err)
+				}
+				defer db.Close()
+				synctest.Wait()
+				if _, err := db.ExecContext(t.Context(), "CREATE TRIGGER bug BEFORE "+refused+" BEGIN SELECT RAISE(ABORT, 'a bug'); END"); err != nil {
+					t.Fatal(err)
+				}
+				m.say("general", chainOf(2))
+				time.Sleep(5 * time.Second)
+				if calls.Load() != 1 {
+					t.Errorf("the model was asked %d times", calls.Load())
+				}
+			})
+		})
 	}
 }

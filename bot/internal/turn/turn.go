@@ -100,12 +100,22 @@ func (s *session) commit(ctx context.Context, ending collab.Action, draft chat.D
 	end := func() error {
 		return s.update(ctx, func(tx *persistence.Tx) error { return s.Runner.EndTurn(tx, s.claim, ending, draft) })
 	}
-	err := s.guard(end)
-	if failure, ok := errors.AsType[failed](err); ok {
-		ending = collab.EndTurn{Turn: s.claim.Turn, Outcome: collab.Outcome{Failure: new(collab.Failure(failure))}}
-		return end()
+	err := end()
+	for pause := time.Duration(0); isBug(err) && ctx.Err() == nil; pause = min(2*pause+s.Beat, time.Minute) {
+		s.Log.Error("a turn's end could not be saved", "run", s.claim.Run, "error", err)
+		ending = collab.EndTurn{Turn: s.claim.Turn, Outcome: collab.Outcome{Failure: &collab.Failure{Cause: collab.Fault}}}
+		select {
+		case <-time.After(pause):
+			err = end()
+		case <-ctx.Done():
+		}
 	}
 	return err
+}
+
+// isBug is false for an outage, and for work that was taken over or erased.
+func isBug(err error) bool {
+	return err != nil && !persistence.IsOutage(err) && !errors.Is(err, persistence.ErrClaimLost) && !errors.Is(err, persistence.ErrNotFound)
 }
 
 // guard turns a panic into a failure of this turn alone.
