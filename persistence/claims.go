@@ -94,9 +94,10 @@ func (tx *Tx) claim(work Work) error {
 	if err != nil {
 		return err
 	}
-	mine, err := tx.stake(work.key(), string(body))
+	mine, fresh, err := tx.stake(work.key(), string(body))
 	if mine {
-		claim := Claim{Work: work, since: time.Now()}
+		// One that was ours already, with nobody working on it, has just been taken over.
+		claim := Claim{Work: work, Resumed: !fresh, since: time.Now()}
 		tx.AfterCommit(func() {
 			// Only on SQLite does a later commit's interruption always come after this.
 			if !tx.store.shared {
@@ -109,17 +110,15 @@ func (tx *Tx) claim(work Work) error {
 	return err
 }
 
-func (tx *Tx) stake(key, work string) (mine bool, err error) {
+func (tx *Tx) stake(key, work string) (mine, fresh bool, err error) {
 	const insert = "INSERT INTO claims (key, owner, queued, cancelled, work, note) VALUES (?, ?, FALSE, FALSE, ?, '') ON CONFLICT (key) DO "
-	// Most claims are new, and RETURNING would cost SQLite a temporary table.
-	if !tx.store.shared {
-		if added, err := tx.exec(insert+"NOTHING", key, tx.store.id, work); added == 1 || err != nil {
-			return added == 1, err
-		}
+	if added, err := tx.exec(insert+"NOTHING", key, tx.store.id, work); added == 1 || err != nil {
+		return added == 1, true, err
 	}
+	// It may have been released since.
 	const upsert = insert + "UPDATE SET nudged = (claims.owner <> excluded.owner) RETURNING owner = ? AND NOT queued"
 	err = tx.row(upsert, key, tx.store.id, work, tx.store.id).Scan(&mine)
-	return mine, err
+	return mine, false, err
 }
 
 // ours picks a claim by its key and owner. A queued one is only in their keeping.

@@ -79,3 +79,14 @@ func TestKeysAreForgottenAfterAWeek(t *testing.T) {
 	check(t, r.Tidy(t.Context(), time.Now().AddDate(0, 0, 8)))
 	equal(t, []bool{r.first("event"), r.first("notice")}, []bool{true, false})
 }
+
+func TestOutboxThatWasTakenOverIsInDoubtWhoeverStartsIt(t *testing.T) {
+	r := open(t, sharedDatabase(t))
+	sends := newShifts(r)
+	r.commit(func(tx *persistence.Tx) error {
+		defer tx.LoseReply() // as if it were the commit that took it over
+		return failure(tx.Enqueue(lane, "", quote("perhaps posted")))
+	})
+	r.enqueue(lane, "", "next")
+	equal(t, sends.next().Resumed, true)
+}

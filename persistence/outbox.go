@@ -179,7 +179,7 @@ func (s *Store) heedNudges(ctx context.Context) error {
 	var keys []string
 	err := s.writer.WithContext(ctx).Raw(take, s.id).Scan(&keys).Error
 	for _, key := range keys {
-		s.start(Claim{Work: Work{Thread: collab.ThreadID(strings.TrimPrefix(key, "send "))}})
+		s.start(Claim{Work: Work{Thread: collab.ThreadID(strings.TrimPrefix(key, "send "))}, Resumed: true})
 	}
 	return err
 }

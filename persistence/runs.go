@@ -60,7 +60,7 @@ func encodeRun(run *collab.Run) (runRow, error) {
 	}
 	flow, err := json.Marshal(run.Flow)
 	return runRow{
-		ID: run.ID, Kind: run.Flow.Kind(), Room: roomKey(run.Room), Channel: channelKey(run.Room), ThreadID: run.Thread,
+		ID: run.ID, Kind: run.Flow.Kind(), Room: roomKey(run.Room), Channel: run.Room.Name(), ThreadID: run.Thread,
 		Listed: run.Flow.Kind() != reply.Kind, Active: !run.Over(), Waiting: len(run.Gates) > 0,
 		StartedAt: run.StartedAt.UnixNano(), Format: stateFormat, State: string(state), Flow: string(flow),
 		Starter: starterOf(run), Status: run.Status, Words: strings.ToLower(string(run.ID) + " " + run.Title),
@@ -133,7 +133,7 @@ func (r Reader) Runs(q RunQuery) ([]*collab.Run, error) {
 func (q RunQuery) on(db *gorm.DB) *gorm.DB {
 	like := runRow{ThreadID: q.Thread, Kind: q.Kind, Status: q.Status}
 	if q.Room != (collab.Room{}) {
-		like.Room, like.Channel = roomKey(q.Room), channelKey(q.Room)
+		like.Room, like.Channel = roomKey(q.Room), q.Room.Name()
 	}
 	query := q.Reach.narrow(db.Where(&like)).Order("started_at DESC, id DESC")
 	// A partial index serves only a query that spells out its condition.

@@ -104,9 +104,6 @@ func roomKey(room collab.Room) string {
 	return room.Platform + "/" + room.Workspace + "/" + room.Channel
 }
 
-// channelKey names a room as config does.
-func channelKey(room collab.Room) string { return room.Platform + ":" + room.Channel }
-
 // decodeAll reads a column of JSON values.
 func decodeAll[T any](query *gorm.DB) ([]T, error) {
 	var bodies []string

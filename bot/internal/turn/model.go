@@ -70,6 +70,10 @@ func (s *session) call(ctx context.Context, model *team.Model, request agent.Req
 		return agent.Message{}, err
 	}
 	if model.Queue != nil {
+		// Whoever has a place may be waiting for what this turn last declared.
+		if _, err := s.Store.Declare(ctx, s.claim, 0); err != nil {
+			return agent.Message{}, err
+		}
 		leave, err := model.Queue.Enter(ctx, s.Run.Room)
 		if err != nil {
 			return agent.Message{}, err
