@@ -66,7 +66,7 @@ func TestPromisedConfigKeys(t *testing.T) {
 func TestPromisedRoutes(t *testing.T) {
 	t.Parallel()
 	const token = "a-token-that-is-long-enough"
-	server := newHome(t).configure("web: {listen: '127.0.0.1:0', token: " + token + "}").start("", "serve")
+	server := newHome(t).configure("web: {listen: '127.0.0.1:0', token: "+token+"}").start("", "serve")
 	defer server.terminate()
 	address := "http://" + server.logs(`msg=serving web=(\S+)`)
 

@@ -12,7 +12,7 @@ import (
 	"github.com/convene/convene/internal/rig"
 )
 
-// Variable, when set, has new names added to the listings. None is ever removed.
+// Variable names the one that, when set, has new names added to the listings. None is ever removed.
 const Variable = "CONVENE_PROMISE"
 
 // Keep fails a test unless the lines are those of a listing.
