@@ -5,8 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
-	"net/url"
+
+	sdk "github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
 
 	"github.com/convene/convene/adapters/internal/modelcall"
 	"github.com/convene/convene/bot/agent"
@@ -14,23 +15,12 @@ import (
 
 // NewChat returns a model behind an OpenAI-compatible Chat Completions API.
 func NewChat(options Options) agent.Model {
-	model := &chatModel{options: options, header: http.Header{
-		"Content-Type": {"application/json"}, "Accept": {"application/json"}, "User-Agent": {"Convene"},
-	}}
-	if options.APIKey != "" {
-		model.header.Set("Authorization", "Bearer "+options.APIKey)
-	}
-	model.url, _ = url.JoinPath(options.baseURL(), "chat/completions") // without one, each call fails and says why
-	return model
+	return &chatModel{options, sdk.NewChatCompletionService(options.service()...)}
 }
 
-// chatModel does without the SDK, whose encoding costs more than all the rest
-// of a call and has no place for what compatible servers add. A test holds its
-// requests to the SDK's.
 type chatModel struct {
 	options Options
-	url     string
-	header  http.Header
+	service sdk.ChatCompletionService
 }
 
 func (m *chatModel) Complete(ctx context.Context, request agent.Request) (agent.Response, error) {
@@ -49,6 +39,8 @@ func (m *chatModel) exchange(ctx context.Context, call *modelcall.Call, request 
 	return err
 }
 
+// send hands the SDK a finished body. Its own encoding costs more than all the
+// rest of a call, and has no place for what compatible servers add.
 func (m *chatModel) send(ctx context.Context, call *modelcall.Call, request agent.Request) error {
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
@@ -56,14 +48,6 @@ func (m *chatModel) send(ctx context.Context, call *modelcall.Call, request agen
 	if err := encoder.Encode(m.options.chatRequest(request)); err != nil {
 		return &agent.Error{Failure: agent.Invalid, Message: "the request could not be written: " + err.Error()}
 	}
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, m.url, &body)
-	if err != nil || m.url == "" {
-		return &agent.Error{Failure: agent.Invalid, Message: "base_url is not an address"}
-	}
-	post.Header = m.header.Clone()
-	response, err := call.Do(post)
-	if err != nil {
-		return err
-	}
-	return response.Body.Close()
+	return m.service.NewStreaming(ctx, sdk.ChatCompletionNewParams{},
+		option.WithRequestBody("application/json", &body), option.WithHTTPClient(call)).Err()
 }

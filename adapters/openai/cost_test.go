@@ -105,7 +105,7 @@ func BenchmarkChatCall(b *testing.B) {
 func TestAChatCallAllocatesLittleBeyondItsRequest(t *testing.T) {
 	server := serveInstantly(t, func() {})
 	floor, whole := testing.AllocsPerRun(50, bareRequest(t, server)), testing.AllocsPerRun(50, usualCall(t, server.URL))
-	if own := whole - floor; own > 170 {
+	if own := whole - floor; own > 260 {
 		t.Errorf("a call allocates %v times more than a bare request", own)
 	}
 }
