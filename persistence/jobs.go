@@ -39,7 +39,9 @@ func (tidyJob) Kind() string { return "tidy" }
 
 func (s *Store) newJobClient() (*river.Client[*sql.Tx], error) {
 	workers := river.NewWorkers()
-	river.AddWorker(workers, river.WorkFunc(s.resume))
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[resumeJob]) error {
+		return s.resume(ctx, job.Args.Key)
+	}))
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[remindJob]) error {
 		return s.crew.workers.Remind(ctx, job.Args.Run, job.Args.Gate)
 	}))
@@ -71,11 +73,12 @@ func (s *Store) tidy(ctx context.Context, now time.Time) error {
 	})
 }
 
-func (s *Store) resume(ctx context.Context, job *river.Job[resumeJob]) error {
+// resume takes a queued claim, unless another process has.
+func (s *Store) resume(ctx context.Context, key string) error {
 	return s.Update(ctx, func(tx *Tx) error {
 		var bodies []string
 		const take = "UPDATE claims SET owner = ?, queued = ? WHERE key = ? AND queued = ? RETURNING work"
-		if err := tx.db.Raw(take, s.id, false, job.Args.Key, true).Scan(&bodies).Error; err != nil || len(bodies) == 0 {
+		if err := tx.db.Raw(take, s.id, false, key, true).Scan(&bodies).Error; err != nil || len(bodies) == 0 {
 			return err
 		}
 		claim := Claim{Resumed: true}

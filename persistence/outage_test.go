@@ -66,7 +66,7 @@ func TestProcessThatWasSilentChecksItsClaims(t *testing.T) {
 	check(t, r.Owns(t.Context(), turn.Claim))
 
 	// Its heartbeat is fresh again by now, which proves nothing about the past.
-	check(t, r.Exec("UPDATE claims SET queued = true"))
+	check(t, r.Exec("DELETE FROM claims"))
 	is(t, r.Owns(t.Context(), turn.Claim), persistence.ErrClaimLost)
 }
 

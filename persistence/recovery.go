@@ -48,21 +48,26 @@ func (s *Store) complain(ctx context.Context, err error) {
 
 // review interrupts the turns that other processes have cancelled. It also
 // starts strays: claims that nothing is working on for a second time running,
-// because their commit held but its reply was lost.
+// because their commit held but its reply was lost, or because the process that
+// got their job died with it, which River takes a minute to notice.
 func (s *Store) review(ctx context.Context, before map[string]bool) (strays map[string]bool, err error) {
 	var rows []claimRow
-	if err := s.Read(ctx).db.Where("owner = ? AND NOT queued", s.id).Find(&rows).Error; err != nil {
+	if err := s.Read(ctx).db.Where("owner = ?", s.id).Find(&rows).Error; err != nil {
 		return nil, err
 	}
 	strays = map[string]bool{}
 	for _, row := range rows {
 		switch {
-		case s.crew.has(row.Key):
+		case s.crew.has(row.Key) && !row.Queued:
 			if row.Cancelled {
 				s.crew.interrupt(row.Key)
 			}
 		case !before[row.Key]:
 			strays[row.Key] = true
+		case row.Queued:
+			if err := s.resume(ctx, row.Key); err != nil {
+				return nil, err
+			}
 		default:
 			claim := Claim{Resumed: true}
 			if err := json.Unmarshal([]byte(row.Work), &claim.Work); err != nil {

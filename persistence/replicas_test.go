@@ -95,6 +95,18 @@ func TestStoppedReplicasWorkIsTakenOver(t *testing.T) {
 	b.settle()
 }
 
+func TestWorkIsTakenOverThoughItsJobDiesWithAnotherReplica(t *testing.T) {
+	dead, b := replicas(t)
+	dead.startTurn("a")
+	check(t, dead.BeatIn(t.Context(), -persistence.Expiry))
+	check(t, b.BeatIn(t.Context(), time.Hour))
+	check(t, b.Reap(t.Context()))
+	check(t, b.Exec("DELETE FROM river_job WHERE kind = 'resume'"))
+
+	newShifts(b).next().finish()
+	b.settle()
+}
+
 func TestSilentReplicaLosesItsWorkAndIsFenced(t *testing.T) {
 	silent, b := replicas(t)
 	check(t, silent.BeatIn(t.Context(), time.Hour))
