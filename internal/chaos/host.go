@@ -21,6 +21,16 @@ func (h *host) Cleanup(f func())                  { h.cleanups = append(h.cleanu
 
 func (h *host) cleanUp() {
 	for _, f := range slices.Backward(h.cleanups) {
-		f()
+		h.attempt(f)
 	}
+}
+
+// attempt keeps a failure to clean up from hiding what the trial found.
+func (h *host) attempt(cleanup func()) {
+	defer func() {
+		if p := recover(); p != nil {
+			h.Errorf("cleaning up: %v", p)
+		}
+	}()
+	cleanup()
 }
