@@ -115,7 +115,7 @@ func (d Desk) gate(scene view.Scene, gate collab.Gate) Gate {
 		if err != nil || control.Deed != command.DecideGate {
 			continue
 		}
-		choice := GateChoice{Choice: control.Choice, Target: control.Arg, Label: button.Label, Tone: button.Tone}
+		choice := GateChoice{Choice: control.Choice, Target: view.Target(scene.Run, control), Label: button.Label, Tone: button.Tone}
 		_, choice.Allowed = d.decider(scene.Run, gate, control.Choice)
 		if form := v.Form(scene, gate, control.Choice, 0); form != nil {
 			for _, field := range form.Fields {

@@ -86,6 +86,6 @@ func (a *app) decideCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.IntVar((*int)(&gate), "gate", 0, "the gate's `number`, so that the decision counts only for what you saw")
 	flags.StringVar(&decision.Text, "text", "", "the changes to ask for, or the edited draft; - reads standard input")
-	flags.StringVar(&decision.Target, "target", "", "what the choice applies to, such as an option to pick")
+	flags.StringVar(&decision.Target, "target", "", "what the choice applies to, such as the name of an option to pick")
 	return command
 }

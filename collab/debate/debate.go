@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"hash/crc32"
 	"slices"
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/convene/convene/collab"
@@ -17,7 +16,7 @@ import (
 const Kind collab.Kind = "debate"
 
 // Undecided is the purpose of the gate that follows a verdict with no consensus.
-// The target of a [collab.Pick] there is an option's index.
+// The target of a [collab.Pick] there is an option's name.
 const Undecided collab.Purpose = "undecided"
 
 // The jobs of a debate's turns. Their subject is an argument's index.
@@ -190,11 +189,10 @@ func (d *Debate) Decided(s *collab.Step, _ collab.Gate, decision collab.Decision
 		d.nextRound(s)
 		return nil
 	}
-	option, err := strconv.Atoi(decision.Target)
-	if err != nil || option < 0 || option >= len(d.Options) {
+	var known bool
+	if choice.Option, known = exactOption(decision.Target, d.Options); !known {
 		return collab.Refusal{Reason: UnknownOption, Name: decision.Target, Known: d.Options}
 	}
-	choice.Option = d.Options[option]
 	d.Choices = append(d.Choices, choice)
 	s.Audit(choice.By, "choose", choice.Option)
 	s.Tell(Picked{choice})

@@ -114,18 +114,24 @@ func TestAnotherRoundHasItsOwnBudget(t *testing.T) {
 	h := open(t, colours, named("Ada", "Ben"), debate.Settings{Budget: 100})
 	h.end("Ada", collab.Outcome{Text: voting("Red is the brightest.", "Red"), Tokens: 500})
 	h.say("Ben", voting("Green is the calmest.", "Green"))
-	decide := func(choice collab.Choice, target string) collab.Decide {
-		return collab.Decide{Gate: h.run.Gates[0].ID, Decision: collab.Decision{By: alice, Choice: choice, Target: target}}
-	}
-	h.must(decide(collab.Extend, ""))
+	h.must(collab.Decide{Gate: h.run.Gates[0].ID, Decision: collab.Decision{By: alice, Choice: collab.Extend}})
 	for _, speaker := range h.Order(2) {
 		h.say(speaker.Name, voting("As before.", map[string]string{"Ada": "Red", "Ben": "Green"}[speaker.Name]))
 	}
 	if h.Ending.Status != debate.RoundLimit {
 		t.Fatalf("it ended with %+v", h.Ending)
 	}
-	if got := reason(h.apply(decide(collab.Pick, "3"))); got != debate.UnknownOption {
-		t.Errorf("picking a fourth of three options gave %q", got)
+}
+
+func TestAnOptionIsPickedByItsName(t *testing.T) {
+	for target, want := range map[string]string{"1": "1", "2": "2", "**many**": "Many", "0": "", "": ""} {
+		h := open(t, []string{"1", "2", "Many"}, named("Ada", "Ben"), debate.Settings{Rounds: 1})
+		h.say("Ada", voting("One is the simplest.", "1"))
+		h.say("Ben", voting("Two is the safest.", "2"))
+		err := h.apply(collab.Decide{Gate: h.run.Gates[0].ID, Decision: collab.Decision{By: alice, Choice: collab.Pick, Target: target}})
+		if want == "" && reason(err) != debate.UnknownOption || want != "" && (err != nil || h.Choices[0].Option != want) {
+			t.Errorf("picking %q gave %+v and %v, want %q", target, h.Choices, err, want)
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ type Deed string
 
 // The deeds. Their letters are stored in messages.
 const (
-	DecideGate Deed = "d" // Number is the gate; Arg is the decision's target
+	DecideGate Deed = "d" // Number is the gate; Arg stands for the decision's target
 	UseReply   Deed = "u" // Number is the gate; Arg is the message that becomes feedback
 	StopRun    Deed = "s"
 	OnDebate   Deed = "b" // the debate's view gives the rest their meaning

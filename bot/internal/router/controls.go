@@ -60,7 +60,7 @@ func (r *request) choose(run *collab.Run, control command.Control) error {
 	if r.response.Form != nil {
 		return records.Err()
 	}
-	return r.decide(control, collab.Decision{Target: control.Arg})
+	return r.decide(control, collab.Decision{Target: view.Target(run, control)})
 }
 
 func (r *request) useReply(control command.Control) error {

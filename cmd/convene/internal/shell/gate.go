@@ -146,9 +146,6 @@ func (s Shell) describeGates(out io.Writer, run bot.RunDetail, withCards bool) {
 					words = append(words, "--"+field.Name, strings.ToUpper(field.Name))
 				}
 			}
-			if choice.Target != "" {
-				fmt.Fprintf(out, "  # %s\n", tty.Line(choice.Label))
-			}
 			fmt.Fprintf(out, "  %s\n", tty.Text(s.command("decide", run.ID, words...)))
 		}
 	}
