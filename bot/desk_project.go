@@ -63,22 +63,28 @@ const (
 // PlanVersion is one wording of a project's plan or report.
 type PlanVersion struct {
 	Number  int       `json:"number" doc:"From 1, as in /convene plan history."`
+	Report  bool      `json:"report,omitempty" doc:"It is the report's, not the plan's."`
+	Revises int       `json:"revises,omitempty" doc:"The number of the version that it rewords. Absent for a first draft."`
 	Title   string    `json:"title,omitempty"`
 	Content string    `json:"content"`
 	Editor  string    `json:"editor"`
 	At      time.Time `json:"at"`
-	Diff    string    `json:"diff" doc:"From the version before. Each line starts with +, - or a space, and … marks a gap."`
+	Diff    string    `json:"diff" doc:"From the version that it revises. Each line starts with +, - or a space, and … marks a gap."`
 }
 
 func projectOf(run *collab.Run, p *project.Project, records *persistence.Records) *Project {
 	entries := records.BoardAt(run.BoardRev)
 	shown := &Project{Goal: p.Goal, Card: p.Card.Name, Phase: p.Phase, Team: p.Team, Members: p.Team.Members(), Board: boardOf(run, entries)}
-	var before board.Entry
-	for i, version := range records.Plans(entries) {
+	versions := records.Plans(entries)
+	for i, version := range versions {
+		revises, before := view.Revised(versions, i+1), board.Entry{}
+		if revises > 0 {
+			before = versions[revises-1]
+		}
 		shown.Plans = append(shown.Plans, PlanVersion{
-			Number: i + 1, Title: version.Title, Content: version.Content, Editor: version.Editor, At: version.At, Diff: view.EntryDiff(before, version),
+			Number: i + 1, Report: version.ID == p.Report, Revises: revises,
+			Title: version.Title, Content: version.Content, Editor: version.Editor, At: version.At, Diff: view.EntryDiff(before, version),
 		})
-		before = version
 	}
 	return shown
 }

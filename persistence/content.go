@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"gorm.io/gorm"
@@ -60,10 +59,16 @@ func (r *Records) Versions(of board.Board) board.Board {
 }
 
 // Plans returns the public versions of a board's plan and report whose words
-// differ from the one before, oldest first.
-func (r *Records) Plans(b board.Board) board.Board {
-	versions := r.Versions(b.Public(board.Plan)).Public(board.Plan)
-	return slices.CompactFunc(versions, func(a, b board.Entry) bool { return a.Title == b.Title && a.Content == b.Content })
+// differ from their entry's version before, oldest first.
+func (r *Records) Plans(b board.Board) (reworded board.Board) {
+	last := map[board.EntryID]board.Entry{}
+	for _, version := range r.Versions(b.Public(board.Plan)).Public(board.Plan) {
+		if before, ok := last[version.ID]; !ok || before.Title != version.Title || before.Content != version.Content {
+			reworded = append(reworded, version)
+		}
+		last[version.ID] = version
+	}
+	return reworded
 }
 
 // Output implements [collab.Records].

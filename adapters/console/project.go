@@ -53,17 +53,10 @@ func viewProject(run bot.RunDetail) *projectView {
 	return view
 }
 
-type planVersion struct {
-	bot.PlanVersion
-	Revises bool // the version before it, where a report's first draft does not
-}
-
 // History lists the versions of the plan and the report, newest first.
-func (v *projectView) History() (versions []planVersion) {
-	for i, version := range slices.Backward(v.Plans) {
-		keepsLines := strings.Contains("\n"+version.Diff, "\n ")
-		versions = append(versions, planVersion{version, i > 0 && (keepsLines || version.Title == v.Plans[i-1].Title)})
-	}
+func (v *projectView) History() []bot.PlanVersion {
+	versions := slices.Clone(v.Plans)
+	slices.Reverse(versions)
 	return versions
 }
 

@@ -89,11 +89,11 @@ func (r *request) planDiff(cmd command.PlanDiff) error {
 	if cmd.To == 0 {
 		cmd.To = len(versions)
 	}
-	if cmd.From == 0 {
-		cmd.From = cmd.To - 1
-	}
 	if highest := max(cmd.From, cmd.To); highest > len(versions) {
 		return collab.Refusal{Reason: unknownVersion, Name: strconv.Itoa(highest)}
+	}
+	if cmd.From == 0 {
+		cmd.From = view.Revised(versions, cmd.To)
 	}
 	return r.announce(r.View.PlanDiff(run, versions, cmd.From, cmd.To))
 }

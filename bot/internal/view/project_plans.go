@@ -7,7 +7,25 @@ import (
 	"github.com/convene/convene/bot/chat"
 	"github.com/convene/convene/collab"
 	"github.com/convene/convene/collab/board"
+	"github.com/convene/convene/collab/project"
 )
+
+// Revised is the number of the version that version n rewords, or 0 for an entry's first.
+func Revised(versions []board.Entry, n int) int {
+	before := n - 1
+	for before > 0 && versions[before-1].ID != versions[n-1].ID {
+		before--
+	}
+	return before
+}
+
+// versionName tells the report's versions from the plan's, which share their numbering.
+func (v *View) versionName(run *collab.Run, version board.Entry) string {
+	if p, ok := run.Flow.(*project.Project); ok && version.ID == p.Report {
+		return v.Say("history.report")
+	}
+	return v.Say("history.plan")
+}
 
 // PlanHistory lists the versions of a project's plan and report, numbered from 1.
 func (v *View) PlanHistory(run *collab.Run, versions []board.Entry) chat.Message {
@@ -15,7 +33,7 @@ func (v *View) PlanHistory(run *collab.Run, versions []board.Entry) chat.Message
 	var rows []string
 	for i := max(0, len(versions)-newest); i < len(versions); i++ {
 		version := versions[i]
-		rows = append(rows, joinDots(bold("v"+strconv.Itoa(i+1)), Literal(clip(version.Title, 60)), Literal(version.Editor),
+		rows = append(rows, joinDots(bold("v"+strconv.Itoa(i+1)), v.versionName(run, version), Literal(clip(version.Title, 60)), Literal(version.Editor),
 			version.At.UTC().Format("2006-01-02 15:04 UTC"), v.Fill("history.size", args{"Count": runes(version.Content)})))
 	}
 	return chat.Message{
@@ -33,7 +51,8 @@ func (v *View) PlanDiff(run *collab.Run, versions []board.Entry, from, to int) c
 		return lines(versions[n-1].Title, versions[n-1].Content)
 	}
 	changes := diff(text(from), text(to))
-	card := chat.Message{Title: v.Fill("history.diff", args{"From": from, "To": to}), Text: codeBlock("diff", changes), Footer: string(run.ID)}
+	title := v.Fill("history.diff", args{"Name": v.versionName(run, versions[to-1]), "From": from, "To": to})
+	card := chat.Message{Title: title, Text: codeBlock("diff", changes), Footer: string(run.ID)}
 	switch {
 	case changes == "":
 		card.Text = v.Say("gate.unchanged")

@@ -68,7 +68,9 @@ history:
     one: 1 character
     other: "{{.Count}} characters"
   hint: "Compare two with `/convene plan diff {{.Run}} 1 2`."
-  diff: "Plan: v{{.From}} → v{{.To}}"
+  plan: Plan
+  report: Report
+  diff: "{{.Name}}: v{{.From}} → v{{.To}}"
 form:
   task: Task to redo
   task_hint: Leave empty to go by the tasks that your feedback concerns.

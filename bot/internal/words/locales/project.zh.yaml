@@ -67,7 +67,9 @@ history:
   size:
     other: "{{.Count}} 字"
   hint: "用 `/convene plan diff {{.Run}} 1 2` 比较两个版本。"
-  diff: "方案：v{{.From}} → v{{.To}}"
+  plan: 方案
+  report: 报告
+  diff: "{{.Name}}：v{{.From}} → v{{.To}}"
 form:
   task: 需要返工的任务
   task_hint: 留空则按意见涉及的任务处理。
