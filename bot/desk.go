@@ -53,6 +53,7 @@ const (
 	onlyPeople   collab.Reason = "only_people"
 	outOfReach   collab.Reason = "out_of_reach"
 	badRoom      collab.Reason = "bad_room"
+	neverReached collab.Reason = "unknown_platform"
 	unplacedRoom collab.Reason = "unplaced_room"
 	notAStart    collab.Reason = "not_a_start"
 	keyReused    collab.Reason = "key_reused"

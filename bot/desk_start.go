@@ -133,15 +133,24 @@ func (d Desk) room(read persistence.Reader, name string) (chat.Room, error) {
 	case !errors.Is(err, persistence.ErrNotFound):
 		return chat.Room(thread.Room), err
 	}
-	workspaces, err := read.Workspaces(room.Platform)
+	workspaces, err := d.workspaces(read, room.Platform)
 	if len(workspaces) == 1 {
 		room.Workspace = cmp.Or(room.Workspace, workspaces[0])
 	}
-	// Before a platform has ever connected, a workspace that is spelt out is taken on trust.
+	// While a platform is first connecting, a workspace that is spelt out is taken on trust.
 	if err == nil && (room.Workspace == "" || len(workspaces) > 0 && !slices.Contains(workspaces, room.Workspace)) {
 		err = d.refuse(unplacedRoom, name)
 	}
 	return room, err
+}
+
+// workspaces refuses a platform that is not on and never was, since that is how a misspelt one looks.
+func (d Desk) workspaces(read persistence.Reader, platform string) ([]string, error) {
+	workspaces, err := read.Workspaces(platform)
+	if err == nil && len(workspaces) == 0 && d.bot.platforms[platform] == nil && platform != router.Web {
+		err = d.refuse(neverReached, platform)
+	}
+	return workspaces, err
 }
 
 // Rerun starts a new run of a chain in the same thread. It begins at a step,

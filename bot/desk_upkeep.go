@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/convene/convene/collab"
@@ -44,6 +45,12 @@ func (d Desk) Erase(ctx context.Context, e Erasure) (Erased, error) {
 	erased := Erased{Runs: done.Rows["runs"], Active: done.Active, Messages: done.Rows["lines"], Shared: done.Shared}
 	for _, rows := range done.Rows {
 		erased.Rows += rows
+	}
+	if erased.Rows == 0 {
+		platform, _, _ := strings.Cut(e.Room+e.Person, ":")
+		if _, err := d.workspaces(d.bot.store.Read(ctx), platform); err != nil {
+			return Erased{}, err
+		}
 	}
 	if !e.DryRun {
 		d.bot.log.Info("data was erased", "of", e.Room+e.Person, "runs", erased.Runs, "rows", erased.Rows)

@@ -13,7 +13,7 @@ import (
 
 // The most that a request's body may hold, in bytes.
 const (
-	largestBody   = 1 << 20
+	largestBody   = 4 << 20  // room for the longest text, with every byte escaped
 	largestUpload = 32 << 20 // of a multipart form, from someone who has signed in
 )
 

@@ -23,6 +23,9 @@ func TestChatsLimitsHoldForTheAPI(t *testing.T) {
 	_, err := o.as(operator).Start(o.ctx, bot.Start{Kind: "project", Text: long})
 	o.refused(err, bot.Invalid, "text_too_long")
 
+	escaped := `{"kind": "project", "text": "` + strings.Repeat(`\u003c`, len(long)) + `"}`
+	o.has(o.ask(operator, "POST /api/v1/runs", escaped, http.StatusUnprocessableEntity).body, "text_too_long")
+
 	run := o.settled(operator, o.start(operator, "chain", "Writer -> [pause] -> Editor: a poem"))
 	_, err = o.as(operator).Decide(o.ctx, run.ID, run.Gates[0].ID, bot.Decision{Choice: collab.Edit, Text: long})
 	o.refused(err, bot.Invalid, "text_too_long")

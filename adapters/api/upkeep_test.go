@@ -25,3 +25,10 @@ func TestUpkeepIsTheOperatorsAlone(t *testing.T) {
 	o.must(err)
 	same(o, "the runs", o.titles(operator, bot.RunFilter{}))
 }
+
+func TestARoomInAnotherWorkspaceIsRefused(t *testing.T) {
+	o := newOffice(t)
+	o.collabInSlack(o.slack.Channel(), "Plan the offsite")
+	_, err := o.as(operator).Start(o.ctx, bot.Start{Kind: "project", Text: "Plan another", Room: "slack:ELSEWHERE/C404"})
+	o.refused(err, bot.Invalid, "unplaced_room")
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	"github.com/convene/convene/cmd/convene/internal/config"
 	"github.com/convene/convene/cmd/convene/internal/exit"
 	"github.com/convene/convene/internal/manual"
+	"github.com/convene/convene/persistence"
 )
 
 var (
@@ -33,7 +35,6 @@ func invoked(line manual.Quote) (*cobra.Command, []string, error) {
 		words[i] = strings.Trim(word, `"'`)
 	}
 	root := new(app).commands()
-	root.InitDefaultCompletionCmd()
 	root.InitDefaultVersionFlag()
 	cmd, rest, err := root.Find(words)
 	if err != nil {
@@ -108,6 +109,8 @@ func TestTheManualsCommandsRun(t *testing.T) {
 					script = "convene runs && " + script // which makes a database
 				case "restore":
 					script = "rm convene.db* && " + script
+				case "erase":
+					h.onceConnected("slack", "discord")
 				case "collab", "chain":
 					ends = append(ends, exit.Waiting)
 				case "debate":
@@ -121,6 +124,17 @@ func TestTheManualsCommandsRun(t *testing.T) {
 			}
 		})
 	}
+}
+
+// onceConnected leaves a database such as a server on those platforms would.
+func (h home) onceConnected(platforms ...string) {
+	h.t.Helper()
+	store, err := persistence.Open(h.t.Context(), filepath.Join(h.dir, "convene.db"), slog.New(slog.DiscardHandler))
+	check(h.t, err)
+	for _, platform := range platforms {
+		check(h.t, store.Update(h.t.Context(), func(tx *persistence.Tx) error { return tx.AddWorkspace(platform, "team") }))
+	}
+	check(h.t, store.Close())
 }
 
 func (h home) write(name, text string) {

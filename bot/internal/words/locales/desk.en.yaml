@@ -6,6 +6,7 @@ refusal:
   only_people: This token is an outside agent's. It can read its rooms, but only a person can do that.
   out_of_reach: This token cannot start runs in {{.Code}}.
   bad_room: "{{.Code}} is not a room. Give a platform and a channel's id, such as `slack:C123`."
+  unknown_platform: Convene has never connected to {{.Code}}. Check the spelling, or set that platform up and start the server.
   unplaced_room: Convene does not know which workspace {{.Code}} is in. Use Convene there once, or write it as `PLATFORM:WORKSPACE/CHANNEL`.
   not_a_start: That text does not start a run. Write what would follow `/collab`, `/chain run` or `/debate`.
   key_reused: The idempotency key {{.Code}} has been used for a different request. Use a new key.

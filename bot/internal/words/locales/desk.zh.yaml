@@ -6,6 +6,7 @@ refusal:
   only_people: 此令牌属于外部智能体，可以读取它的房间，但这项操作只能由人来做。
   out_of_reach: 此令牌不能在 {{.Code}} 中发起运行。
   bad_room: "{{.Code}} 不是房间。请给出平台和频道 ID，例如 `slack:C123`。"
+  unknown_platform: Convene 从未连接过 {{.Code}}。请检查拼写，或先配置该平台并启动服务。
   unplaced_room: Convene 不知道 {{.Code}} 属于哪个工作区。请先在那里使用一次 Convene，或写成 `PLATFORM:WORKSPACE/CHANNEL`。
   not_a_start: 这段文字不能发起运行。请填写 `/collab`、`/chain run` 或 `/debate` 后面的内容。
   key_reused: 幂等键 {{.Code}} 已用于另一个请求，请换一个。
