@@ -106,11 +106,10 @@ func TestMistakeGetsOneLine(t *testing.T) {
 		config, command string
 		want            []string
 	}{
-		"unknown key":      {"langauge: en\n", "serve", []string{"config.yaml", "langauge", "language"}},
-		"broken YAML":      {"agents: [\n", "serve", []string{"config.yaml"}},
-		"unknown model":    {"agents: [{name: PM, role: pm, model: large}]\n", "chat", []string{"config.yaml:2", "agents[0].model", "default"}},
-		"missing file":     {"", "serve --config absent.yaml", []string{"absent.yaml"}},
-		"unknown platform": {"", "manifest irc", []string{"manifest slack", "manifest discord"}},
+		"unknown key":   {"langauge: en\n", "serve", []string{"config.yaml", "langauge", "language"}},
+		"broken YAML":   {"agents: [\n", "serve", []string{"config.yaml"}},
+		"unknown model": {"agents: [{name: PM, role: pm, model: large}]\n", "chat", []string{"config.yaml:2", "agents[0].model", "default"}},
+		"missing file":  {"", "serve --config absent.yaml", []string{"absent.yaml"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

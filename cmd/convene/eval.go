@@ -26,7 +26,7 @@ Each line of FILE is JSON, such as {"text": "…", "labels": ["ad_hominem"]}. A 
 	fallacies.Flags().IntVar(&parallel, "parallel", 4, "how many texts to judge at once")
 	command := &cobra.Command{
 		Use: "eval", Short: "Measure a part of Convene", Args: noArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE: help,
 	}
 	command.AddCommand(fallacies)
 	return command

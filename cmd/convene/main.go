@@ -69,6 +69,10 @@ func (a *app) commands() *cobra.Command {
 			ValidArgs: []string{"slack", "discord"}, RunE: a.configured(a.manifest),
 		},
 	)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Args, completion.RunE = noArgs, help
+	}
 	return root
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/convene/convene/adapters/discord"
 	"github.com/convene/convene/adapters/slack"
 	"github.com/convene/convene/bot"
+	"github.com/convene/convene/cmd/convene/internal/exit"
 )
 
 func (a *app) manifest(cmd *cobra.Command, args []string) error {
@@ -28,7 +28,7 @@ func (a *app) manifest(cmd *cobra.Command, args []string) error {
 		}
 		text = string(manifest)
 	default:
-		return errors.New("name a platform: convene manifest slack, or convene manifest discord")
+		return exit.Usage.Errorf("name a platform: convene manifest slack, or convene manifest discord")
 	}
 	_, err := fmt.Fprintln(cmd.OutOrStdout(), strings.TrimSpace(text))
 	return err

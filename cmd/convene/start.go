@@ -108,7 +108,7 @@ func (a *app) chainCommand() *cobra.Command {
 	s.DisableFlagParsing, s.RunE = true, s.runChain
 	command := &cobra.Command{
 		Use: "chain", Short: "Run chains and workflows", Args: noArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE: help,
 	}
 	command.AddCommand(s.Command)
 	return command
@@ -135,14 +135,22 @@ func (s *starter) runChain(cmd *cobra.Command, args []string) error {
 	if flags.NArg() == 0 {
 		return misuse(cmd, errors.New("name a chain, or write one out in quotes"))
 	}
-	// The text may follow a colon, as in chat.
-	name, text, _ := strings.Cut(flags.Arg(0), ":")
+	name, text := cutChain(flags.Arg(0))
 	words := flags.Args()[1:]
-	if text = strings.TrimSpace(text); text != "" {
+	if text != "" {
 		words = append([]string{text}, words...)
 	}
 	s.request.Chain, s.inputs = name, inputs
 	return s.run(cmd, words)
+}
+
+// cutChain takes off a text that follows a colon, as in chat. A step's instruction may have colons of its own.
+func cutChain(arg string) (name, text string) {
+	if _, text, err := chain.ParseLine(arg); err == nil {
+		return strings.TrimRight(strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(arg), text)), ":："), text
+	}
+	name, text, _ = strings.Cut(arg, ":")
+	return name, strings.TrimSpace(text)
 }
 
 // checkInputs refuses a flag that the workflow lacks, which chat's grammar would

@@ -17,6 +17,9 @@ func misuse(cmd *cobra.Command, err error) error {
 	return exit.Usage.Errorf("%w; see %s --help", err, cmd.CommandPath())
 }
 
+// help runs a command that only groups others. Cobra checks the arguments of none that cannot run.
+func help(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+
 func noArgs(cmd *cobra.Command, args []string) error { return misuse(cmd, cobra.NoArgs(cmd, args)) }
 
 // noUnknownCommand is noArgs for the program itself, with a guess at what was meant.

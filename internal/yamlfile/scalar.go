@@ -89,7 +89,7 @@ func setScalar(target reflect.Value, text string) error {
 	case target.CanFloat():
 		number, err := strconv.ParseFloat(word, target.Type().Bits())
 		if err != nil || strings.ContainsAny(word, "ni") { // nan, inf
-			return errors.New("expected a number, such as 0.5")
+			return errors.New("expected a decimal number, such as 0.75")
 		}
 		target.SetFloat(number)
 	case target.Kind() == reflect.Bool:

@@ -76,7 +76,7 @@ var mistakes = map[string]string{
 	"title: “s3cret: a”":                  `replace the curly quotes`,
 	"\ntitle: s3\x00cret":                 `r.yaml: line 2 holds a NUL byte`,
 	"tags: [\"s3cret\ta\", b]":            `r.yaml:1: inside double quotes, write a tab as \t`,
-	"heat: nan":                           `heat: expected a number`,
+	"heat: nan":                           `heat: expected a decimal number`,
 	"tags: [a: s3cret]":                   `tags[0]: expected a single value`,
 	"title:\n  a: s3cret":                 `title: expected a single value`,
 	"title:\n  a:\n":                      `title: expected a single value`,

@@ -67,7 +67,7 @@ func (l *loader) settleModels() error {
 	if l.Models == nil {
 		l.Models = map[string]Model{}
 	}
-	origin, choice := "--model", strings.TrimSpace(l.source.Model)
+	origin, choice := modelFlag, strings.TrimSpace(l.source.Model)
 	if choice == "" {
 		origin, choice = "CONVENE_MODEL", l.getenv("CONVENE_MODEL")
 	}

@@ -2,11 +2,14 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/convene/convene/cmd/convene/internal/exit"
 )
 
 // provider is a well-known service, or a local server at its usual port.
@@ -35,6 +38,10 @@ var providers = map[string]provider{
 // fit without saying so, so assuming more would lose the start of a thread.
 const ollamaWindow = 4096
 
+const modelFlag = "--model"
+
+var errUnknownProvider = errors.New("unknown provider")
+
 // chosenModel reads the value of --model or CONVENE_MODEL.
 func (l *loader) chosenModel(origin, choice string) (Model, error) {
 	if model, ok := l.Models[choice]; ok {
@@ -43,11 +50,17 @@ func (l *loader) chosenModel(origin, choice string) (Model, error) {
 	if strings.EqualFold(choice, string(Rehearsal)) {
 		return rehearsal(), nil
 	}
+	mistyped := fmt.Errorf
+	if origin == modelFlag {
+		mistyped = exit.Usage.Errorf
+	}
 	var model Model
 	if model.Provider, model.Model, _ = strings.Cut(choice, "/"); model.Model == "" {
-		return model, fmt.Errorf("%s: expected PROVIDER/NAME, such as ollama/qwen3", origin)
+		return model, mistyped("%s: expected PROVIDER/NAME, such as ollama/qwen3", origin)
 	}
-	if err := l.applyProvider(&model); err != nil {
+	if err := l.applyProvider(&model); errors.Is(err, errUnknownProvider) {
+		return model, mistyped("%s: %w", origin, err)
+	} else if err != nil {
 		return model, fmt.Errorf("%s: %w", origin, err)
 	}
 	model.ContextTokens = cmp.Or(model.ContextTokens, defaultContextTokens)
@@ -60,7 +73,7 @@ func (l *loader) applyProvider(m *Model) error {
 	m.Provider = strings.ToLower(m.Provider)
 	p, ok := providers[m.Provider]
 	if !ok {
-		return fmt.Errorf("unknown provider; %s", oneOf(m.Provider, slices.Sorted(maps.Keys(providers))))
+		return fmt.Errorf("%w; %s", errUnknownProvider, oneOf(m.Provider, slices.Sorted(maps.Keys(providers))))
 	}
 	m.API = cmp.Or(m.API, p.api)
 	m.BaseURL = cmp.Or(m.BaseURL, p.baseURL)
