@@ -18,6 +18,7 @@ import (
 type RunDetail struct {
 	RunSummary
 	Change    int            `json:"change" doc:"The number of its latest change, to follow it from."`
+	Thread    string         `json:"thread,omitempty" doc:"The platform's id of the message that heads its thread, if one does."`
 	MayManage bool           `json:"may_manage" doc:"It is active, and the caller may stop it and edit its tasks."`
 	Gates     []Gate         `json:"gates,omitempty"`
 	Children  []collab.RunID `json:"children,omitempty" doc:"The runs that it has started, such as a step's debate, oldest first."`
@@ -72,6 +73,11 @@ func (d Desk) Run(ctx context.Context, id collab.RunID) (RunDetail, error) {
 	if detail.Children, err = childrenOf(read, run); err != nil {
 		return RunDetail{}, err
 	}
+	thread, err := read.Thread(run.Thread)
+	if err != nil {
+		return RunDetail{}, err
+	}
+	detail.Thread = thread.Head
 	switch flow := run.Flow.(type) {
 	case *project.Project:
 		detail.Project = projectOf(run, flow, records)

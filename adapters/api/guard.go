@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
@@ -75,7 +76,7 @@ func (g *Guard) Protect(next http.Handler) http.Handler {
 		case g.crossSite(r):
 			writeProblem(w, http.StatusForbidden, "Requests from other sites are refused.")
 		case r.ContentLength > limit:
-			writeProblem(w, http.StatusRequestEntityTooLarge, "The request's body is too large.")
+			writeProblem(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("That is over the limit of %d MiB for one request.", limit>>20))
 		case r.URL.Path == linkPath:
 			g.followLink(w, r)
 		default:

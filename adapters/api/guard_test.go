@@ -21,7 +21,7 @@ func TestGuardRefusesWhatAnotherSiteCouldSend(t *testing.T) {
 	o.ask(operator, start, poem, http.StatusForbidden, "Origin", "https://elsewhere.example")
 	o.ask(operator, start, poem, http.StatusForbidden, "Sec-Fetch-Site", "same-site", "Sec-Fetch-Mode", "navigate")
 	o.ask(operator, list, "", http.StatusForbidden, "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Mode", "no-cors")
-	o.ask(operator, start, poem+strings.Repeat(" ", 4<<20), http.StatusRequestEntityTooLarge)
+	o.has(o.ask(operator, start, poem+strings.Repeat(" ", 4<<20), http.StatusRequestEntityTooLarge).body, "4 MiB")
 	same(o, "runs", o.titles(operator, bot.RunFilter{}))
 
 	page := o.ask(operator, "GET /", "", http.StatusOK, "Sec-Fetch-Site", "cross-site", "Sec-Fetch-Mode", "navigate")

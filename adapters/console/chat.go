@@ -26,7 +26,8 @@ type chatView struct {
 	InThread bool
 	Head     *messageView
 	Messages []messageView
-	Earlier  int // how many messages to ask for to see further back, if there may be more
+	Earlier  int            // how many messages to ask for to see further back, if there may be more
+	Sought   chat.MessageID // to open at, in place of the newest
 	Examples []example
 	Working  []bot.Activity
 }
@@ -84,11 +85,7 @@ func (v *visit) chatPage() (page, error) {
 	}
 	view.Working = view.Working[:min(workingShown, len(view.Working))]
 	asked, _ := strconv.Atoi(v.r.FormValue("last")) // anything else means the usual
-	last := max(asked, pageOfMessages)
-	view.Messages, err = reader.read(place, last+1)
-	if len(view.Messages) > last {
-		view.Messages, view.Earlier = view.Messages[len(view.Messages)-last:], 2*last
-	}
+	err = reader.show(&view, place, max(asked, pageOfMessages), v.r.FormValue("run"))
 	return page{Title: v.language.say("nav.chat"), Section: "chat", template: "chat", data: view}, err
 }
 
@@ -120,6 +117,26 @@ type reader struct {
 	*visit
 	person chat.Person
 	room   roomTab
+}
+
+// show puts the last messages in a view, and as many more as it takes to reach a run's newest card.
+func (r reader) show(view *chatView, place chat.Place, last int, run string) error {
+	messages, err := r.read(place, last+1)
+	if view.Messages, view.Earlier = messages, 0; len(messages) > last {
+		view.Messages, view.Earlier = messages[len(messages)-last:], 2*last
+	}
+	if run == "" {
+		return err
+	}
+	for _, message := range view.Messages {
+		if message.Run == run {
+			view.Sought = message.ID
+		}
+	}
+	if view.Sought == "" && view.Earlier > 0 {
+		return r.show(view, place, view.Earlier, run)
+	}
+	return err
 }
 
 func (r reader) read(place chat.Place, last int) ([]messageView, error) {

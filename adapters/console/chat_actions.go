@@ -41,7 +41,7 @@ func (v *visit) send() error {
 	case text == "" && len(files) == 0:
 		return nil
 	case len(text) > longestMessage:
-		return errTooLarge
+		return errTooLong
 	case command != nil && len(files) > 0:
 		text = "@Convene " + text[1:] // only a message can carry files
 	case command != nil && slices.ContainsFunc(v.Chat.Commands(), func(c chat.CommandSpec) bool { return c.Name == command[1] }):

@@ -3,6 +3,7 @@ package console_test
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -227,9 +228,12 @@ func TestTheComposer(t *testing.T) {
 	b.press("read this")
 	b.holds(composer, "@Writer read this")
 
-	file := filepath.Join(t.TempDir(), "notes.txt")
-	b.check(os.WriteFile(file, []byte("forty-two"), 0o600))
-	b.do(chromedp.SetUploadFiles(chromedp.CSS("#composer [type=file]"), []string{file}))
+	for _, name := range []string{"notes.txt", "more.txt"} {
+		file := filepath.Join(t.TempDir(), name)
+		b.check(os.WriteFile(file, []byte("forty-two"), 0o600))
+		b.do(chromedp.SetUploadFiles(chromedp.CSS("#composer [type=file]"), []string{file}))
+		b.see("#attached", name)
+	}
 	b.see("#attached", "notes.txt")
 	b.key("Enter")
 	b.see(".streaming", "So far")
@@ -238,12 +242,37 @@ func TestTheComposer(t *testing.T) {
 	close(finish)
 	b.see(".message:not(.streaming)", "Read the file: true")
 	b.holds(composer, "half a thought")
+	b.until(`document.querySelectorAll("a.file").length === 2`)
 	if got := b.ask(operator, b.read(`document.querySelector("a.file").pathname`), nil); got.body != "forty-two" || !strings.HasPrefix(got.header.Get("Content-Disposition"), "attachment") {
 		t.Errorf("downloading the file gave %+v", got)
 	}
 
 	b.open("/")
 	b.holds(composer, "half a thought")
+}
+
+func TestALongConversationOpensWhereItIsAskedTo(t *testing.T) {
+	o := newOffice(t, scripted)
+	b := o.browse(operator)
+	inView := func(selector, words string) {
+		t.Helper()
+		b.until(fmt.Sprintf("(r => r && r.bottom > 0 && r.top < innerHeight)(%s?.getBoundingClientRect())", find(selector, words)))
+	}
+	run := o.start(chain.Kind, "Writer -> [pause] -> Editor: a launch note")
+	for i := range 70 {
+		o.ask(operator, "/chat/@me", url.Values{"text": {fmt.Sprintf("/unknown%d", i)}})
+	}
+
+	b.open("/")
+	b.miss(".card", "launch note")
+	oldest := b.read(`document.querySelector(".message").id`)
+	b.click("#earlier", "")
+	b.until("location.hash")
+	inView("#"+oldest, "")
+
+	b.open("/runs/" + string(run.ID))
+	b.click("a.button", "Open in chat")
+	inView(".message button", "Continue")
 }
 
 func TestAThreadInASharedRoom(t *testing.T) {
@@ -264,6 +293,14 @@ func TestAThreadInASharedRoom(t *testing.T) {
 	b.read("window.confirm = () => true")
 	b.click("#head button", "Delete")
 	b.miss(".typed", "a first note")
+
+	b.open("/chat/design")
+	b.say("@Writer -> @Editor: a second note")
+	b.see(".replies", "")
+	b.open("/runs")
+	b.click("a", "a second note")
+	b.click("a.button", "Open in chat")
+	b.see("#head .typed", "a second note")
 }
 
 func TestSearchingRuns(t *testing.T) {

@@ -2,6 +2,7 @@ package console
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -46,15 +47,15 @@ func webRoom(name string) (room chat.Room, onWeb bool) {
 	return room, platform == room.Platform
 }
 
-// conversationOf is the address of a run's room, if that is in the web chat.
-func conversationOf(run bot.RunSummary) string {
+// conversationOf is the address of a run in its thread, if that is in the web chat.
+func conversationOf(run bot.RunDetail) string {
 	switch room, onWeb := webRoom(run.Room); {
 	case !onWeb:
 		return ""
 	case webchat.IsDirect(room):
-		return "/"
+		return "/?run=" + string(run.ID)
 	default:
-		return "/chat/" + url.PathEscape(room.Channel)
+		return path.Join("/chat", url.PathEscape(room.Channel), url.PathEscape(run.Thread))
 	}
 }
 

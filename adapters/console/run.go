@@ -33,7 +33,7 @@ func (v *visit) runPage() (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	view := runView{RunDetail: run, Conversation: conversationOf(run.RunSummary)}
+	view := runView{RunDetail: run, Conversation: conversationOf(run)}
 	switch {
 	case run.Project != nil:
 		view.Board, view.Tabs = viewProject(run), []string{"board", "history", "report"}

@@ -52,6 +52,7 @@ var (
 	errNotFound  = problem{http.StatusNotFound, "problem.not_found"}
 	errNoPerson  = problem{http.StatusForbidden, "problem.no_person"}
 	errBadForm   = problem{http.StatusBadRequest, "problem.bad_form"}
+	errTooLong   = problem{http.StatusRequestEntityTooLarge, "problem.too_long"}
 	errTooLarge  = problem{http.StatusRequestEntityTooLarge, "problem.too_large"}
 	errNoWords   = problem{http.StatusBadRequest, "problem.no_words"}
 )

@@ -165,9 +165,14 @@ type UseTool struct{ Agent, Tool string }
 
 // Apply implements [collab.Action].
 func (a UseTool) Apply(s *collab.Step) error {
-	if _, err := (Caller{Agent: a.Agent}).enterAsMember(s); err != nil {
+	p, err := Caller{Agent: a.Agent}.enterAsMember(s)
+	if err != nil {
 		return err
 	}
+	p.Unread = slices.DeleteFunc(p.Unread, func(key string) bool {
+		task, _ := s.Board().Task(key)
+		return a.Tool == "board_list" && task.Assignee == a.Agent
+	})
 	if entry := s.Board().FindOrNew(a.Agent, board.Status, activityKey); entry.Tool != a.Tool {
 		entry.Tool = a.Tool
 		s.Write(entry, a.Agent)

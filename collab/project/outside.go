@@ -43,7 +43,7 @@ type Finish struct {
 
 // Apply implements [collab.Action].
 func (a Finish) Apply(s *collab.Step) error {
-	_, task, err := a.task(s, a.Key)
+	p, task, err := a.task(s, a.Key)
 	if err != nil {
 		return err
 	}
@@ -53,6 +53,8 @@ func (a Finish) Apply(s *collab.Step) error {
 		return collab.Misuse("task %q is %s's to finish", task.Key, task.Assignee)
 	case !working || !turn.Outside:
 		return collab.Misuse("task %q is %s, not under way; work on it begins when a person approves gate 2 or sends it back", task.Key, task.Status)
+	case slices.Contains(p.Unread, task.Key):
+		return collab.Misuse("a person has rewritten task %q; read it with board_list, and do what it asks now", task.Key)
 	case strings.TrimSpace(a.Findings) == "":
 		return collab.Misuse("findings is required")
 	}

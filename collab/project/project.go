@@ -70,6 +70,9 @@ type Project struct {
 	// that the lead has yet to see the result of one.
 	Debates int  `json:"debates,omitempty"`
 	Replan  bool `json:"replan,omitempty"`
+	// Unread holds the keys of tasks that were rewritten under an outside agent,
+	// which cannot be interrupted, until it has read the board again.
+	Unread []string `json:"unread,omitempty"`
 	// Proposed is whether the lead has already asked to end in this phase.
 	Proposed bool `json:"proposed,omitempty"`
 }

@@ -198,6 +198,10 @@ func (a EditTask) Apply(s *collab.Step) error {
 	s.Tell(Edited{By: a.By.Person, Task: task})
 	task = p.save(s, task, a.By.Name)
 	if underway(s.Run, task.Key) && !sameBrief(task, before) {
+		p.Unread = slices.DeleteFunc(p.Unread, func(key string) bool { return key == task.Key })
+		if task.Assignee == before.Assignee && p.Team.isOutside(task.Assignee) {
+			p.Unread = appendNew(p.Unread, task.Key)
+		}
 		p.assign(s, task)
 	}
 	return nil

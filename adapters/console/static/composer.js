@@ -7,6 +7,7 @@ const attached = document.getElementById("attached");
 const log = document.getElementById("log");
 const draftKey = "draft " + form.getAttribute("action");
 let lookup, replaces = 0, chosen = 0;
+let held = []; // the picker forgets its files each time that it is used
 
 function offer(completions) {
   list.replaceChildren(...completions.map(({ value, hint }, i) => {
@@ -63,19 +64,20 @@ function changed() {
 }
 
 function setFiles(files) {
+  held = files;
   const transfer = new DataTransfer();
   files.forEach((file) => transfer.items.add(file));
   picker.files = transfer.files;
   attached.replaceChildren(...files.map((file) => Object.assign(document.createElement("button"), {
     type: "button", className: "chip", textContent: file.name + " ×",
-    onclick: () => setFiles([...picker.files].filter((other) => other !== file)),
+    onclick: () => setFiles(held.filter((other) => other !== file)),
   })));
 }
 
 function addFiles(event, files) {
   if (!files.length) return;
   event.preventDefault();
-  setFiles([...picker.files, ...files]);
+  setFiles([...held, ...files]);
 }
 
 box.addEventListener("input", changed);
@@ -98,7 +100,7 @@ list.addEventListener("mousedown", (event) => {
   if (option) accept(option);
 });
 
-picker.addEventListener("change", () => setFiles([...picker.files]));
+picker.addEventListener("change", () => setFiles([...held, ...picker.files]));
 box.addEventListener("paste", (event) => event.clipboardData.types.includes("text/plain") || addFiles(event, event.clipboardData.files));
 document.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 document.addEventListener("drop", (event) => addFiles(event, event.dataTransfer.files));
@@ -121,4 +123,7 @@ document.addEventListener("click", (event) => {
 });
 
 box.value ||= sessionStorage.getItem(draftKey) ?? "";
-log.scrollTop = log.scrollHeight;
+
+const sought = document.getElementById(location.hash.slice(1) || log.dataset.sought);
+if (sought) sought.scrollIntoView({ block: "center" });
+else log.scrollTop = log.scrollHeight;

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,7 +41,9 @@ func (b *Box) CallFromOutside(tx *persistence.Tx, from Caller, call agent.ToolCa
 	if err != nil || result.Failed {
 		return result, err
 	}
-	run, err := u.current()
+	var on onProject
+	_ = json.Unmarshal([]byte(call.Arguments), &on) // the tool has accepted them
+	run, err := u.find(on)
 	if err == nil {
 		err = b.Runner.Apply(tx, run.ID, project.UseTool{Agent: from.Agent, Tool: call.Name})
 	}

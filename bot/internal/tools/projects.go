@@ -217,6 +217,9 @@ func (u use) status(args onProject) (string, error) {
 		fmt.Fprintf(&text, "%s: %s", member, doing)
 		for _, task := range entries.Public(board.Task).Where(func(e board.Entry) bool { return e.Assignee == member }) {
 			fmt.Fprintf(&text, "; task %s is %s, %d%%", task.Key, task.Status, task.Percent())
+			if slices.Contains(p.Unread, task.Key) {
+				text.WriteString(", and a person has rewritten it")
+			}
 		}
 		text.WriteString("\n")
 	}
