@@ -63,7 +63,7 @@ func (p *play) resolve(typed string) (text string, mentions []chat.Mention) {
 	typed, from := unescape(typed), 0
 	for _, m := range mention.FindAllStringSubmatchIndex(typed, -1) {
 		text, from = text+typed[from:m[0]], m[1]
-		resolved, name := chat.Mention{Start: len(text), Bot: m[2] < 0}, "Convene"
+		resolved, name := chat.Mention{Start: len(text), Bot: m[2] < 0}, "Team Bot" // as a team may rename it
 		if !resolved.Bot {
 			name = typed[m[2]:m[3]]
 			if i := slices.IndexFunc(p.stage.groups, func(g chat.Group) bool { return g.Name == name }); i >= 0 {

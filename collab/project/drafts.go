@@ -101,7 +101,8 @@ func isRemark(text string, document board.Entry) bool {
 	return len(text) < min(fewSentences, len(document.Content)/2)
 }
 
-var taskLine = regexp.MustCompile(`(?im)^[ \t]*(?:[-*+]|\d+[.)])?[ \t]*[*_]*(?:task for )?@?([^\s:：*]+?)[*_]*[ \t]*[:：][*_ \t]*(\S.*)$`)
+var taskLine = regexp.MustCompile(`(?im)^[ \t]*(?:[-*+]|\d+[.)])?[ \t]*[*_]*(?:task for )?@?([^\s:：*(（]+?)[*_]*` +
+	`(?:[ \t]*[(（][^)）\n]*[)）][*_]*)?[ \t]*(?:[:：—]|[ \t][-–][ \t])[*_ \t]*(\S.*)$`)
 
 // deriveTasks reads lines such as "- Ada: compare tariffs", unless the lead has
 // made tasks of its own. A worker whom no line names gets the goal as its task.

@@ -113,12 +113,13 @@ func (p *Project) revise(s *collab.Step, d collab.Decision) error {
 	return nil
 }
 
-const phaseName = `(?:phase\s*\d+|阶段\s*\d+|第\s*\d+\s*阶段)`
+const phaseName = `(?:phase\s*\d+|阶段\s*[\d一二三四]+|第\s*[\d一二三四]+\s*阶段)`
 
 var (
 	// "Phase 1 of the rollout" is not an order to go back.
 	phaseFirst = regexp.MustCompile(`(?i)^\s*(?:(?:(?:go |send (?:it )?)?back to |退?回到?\s*)` + phaseName + `|` + phaseName + `\s*[:：])`)
 	digits     = regexp.MustCompile(`\d+`)
+	numerals   = strings.NewReplacer("一", "1", "二", "2", "三", "3", "四", "4")
 )
 
 // phaseFor reads the phase from the form's field, or from the start of typed feedback.
@@ -130,7 +131,7 @@ func phaseFor(d collab.Decision) (Phase, error) {
 	if named == "" {
 		return Delivery, nil
 	}
-	n, err := strconv.Atoi(digits.FindString(named))
+	n, err := strconv.Atoi(digits.FindString(numerals.Replace(named)))
 	if err != nil || n < int(Requirements) || n > int(Delivery) {
 		return 0, collab.Refusal{Reason: unknownPhase, Name: named}
 	}

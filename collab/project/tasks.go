@@ -90,12 +90,17 @@ func (p *Project) rework(s *collab.Step, picked, feedback string) error {
 			return collab.Refusal{Reason: unknownTask, Name: picked, Known: names(all)}
 		}
 		p.execute(s, tasks)
-	} else if tasks := plainlyNamed(feedback, tasksOn(all)); len(tasks) > 0 {
+	} else if tasks := plainlyNamed(feedback, p.planTasks(all)); len(tasks) > 0 {
 		p.execute(s, tasks)
 	} else {
 		p.lead(s, Triage)
 	}
 	return nil
+}
+
+// planTasks are the tasks of the approved plan, with those that were skipped since.
+func (p *Project) planTasks(b board.Board) board.Board {
+	return b.Public(board.Task).Where(func(e board.Entry) bool { return isTask(e) || e.Rev > p.Shown[Planning-1] })
 }
 
 // cutNone reads the mark with which a lead says that no task needs redoing, or
@@ -110,7 +115,7 @@ func (p *Project) triaged(s *collab.Step, turn collab.Turn, outcome collab.Outco
 	tasks := all.Where(func(e board.Entry) bool { return e.Status == board.Pending })
 	text, none := cutNone(outcome.Text)
 	if len(tasks) == 0 && !none {
-		if tasks = namedIn(text, all); len(tasks) == 0 {
+		if tasks = namedIn(text, p.planTasks(s.Board())); len(tasks) == 0 {
 			tasks = all
 		}
 	}
@@ -128,9 +133,16 @@ func namedIn(text string, tasks board.Board) board.Board {
 	return byAssignee(text, tasks)
 }
 
-// plainlyNamed is [namedIn], but finds nothing if names and assignees point
-// different ways: a title may be there only as an ordinary word.
+var sparing = regexp.MustCompile(`(?i)\b(?:except|apart from|other than|(?:all|everything) but|but not|the others?|other tasks|the rest|` +
+	`(?:is|are|looks?) (?:fine|good|great|ok|okay)|leave|keep|no need|(?:don.?t|not) (?:redo|rerun|touch|change))\b|除了|[以之]外|其[他它余]|没问题|不[用必要]|保留`)
+
+// plainlyNamed is [namedIn], but finds nothing if a task may be named in order
+// to spare it, or if names and assignees point different ways: a title may be
+// there only as an ordinary word.
 func plainlyNamed(text string, tasks board.Board) board.Board {
+	if sparing.MatchString(text) {
+		return nil
+	}
 	named, assigned := byName(text, tasks), byAssignee(text, tasks)
 	assignees := func(tasks board.Board) (names []string) {
 		for _, task := range tasks {

@@ -69,13 +69,20 @@ func takeRun(words []string) (collab.RunID, []string) {
 // splitList splits at commas, of either width.
 func splitList(value string) []string {
 	var items []string
-	for item := range strings.FieldsFuncSeq(value, isComma) {
-		if item = unquote(item); item != "" {
+	for _, item := range listItem.FindAllString(value, -1) {
+		if item = unquote(strings.TrimRightFunc(item, isComma)); item != "" {
 			items = append(items, item)
 		}
 	}
 	return items
 }
+
+const quotedItem = `\s*(?:"[^"]*"|“[^”]*”|「[^」]*」)\s*`
+
+var (
+	listItem    = regexp.MustCompile(quotedItem + `(?:[,，、]|$)|[^,，、]+`)
+	quotedFirst = regexp.MustCompile(`^` + quotedItem + `[,，、]`)
+)
 
 func isComma(r rune) bool { return r == ',' || r == '，' || r == '、' }
 

@@ -50,6 +50,12 @@ func LineOf(said chat.Said) persistence.Line {
 		Message: string(said.ID), Speaker: persistence.ByPerson, User: collab.UserID(said.From.ID), At: said.At,
 		Name: said.From.Name, Text: said.Text,
 	}
+	// A team may have given the app another name, which the text alone would not reveal as ours.
+	for _, mention := range slices.Backward(said.Mentions) {
+		if mention.Bot {
+			line.Text = line.Text[:mention.Start] + "@" + command.Convene + line.Text[mention.End:]
+		}
+	}
 	for _, file := range said.Attachments {
 		line.Files = append(line.Files, persistence.Attachment(file))
 	}
