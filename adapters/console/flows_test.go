@@ -258,19 +258,20 @@ func TestALongConversationOpensWhereItIsAskedTo(t *testing.T) {
 		t.Helper()
 		b.until(fmt.Sprintf("(r => r && r.bottom > 0 && r.top < innerHeight)(%s?.getBoundingClientRect())", find(selector, words)))
 	}
-	run := o.start(chain.Kind, "Writer -> [pause] -> Editor: a launch note")
-	for i := range 70 {
-		o.ask(operator, "/chat/@me", url.Values{"text": {fmt.Sprintf("/unknown%d", i)}})
+	b.say("/chain run Writer -> [pause] -> Editor: a launch note")
+	b.see(".message button", "Continue")
+	for range 70 {
+		o.ask(operator, "/chat/@me", url.Values{"text": {"/bord"}}) // which is answered at once, and only once
 	}
 
 	b.open("/")
 	b.miss(".card", "launch note")
 	oldest := b.read(`document.querySelector(".message").id`)
-	b.click("#earlier", "")
-	b.until("location.hash")
+	b.open("/" + b.read(`document.getElementById("earlier").getAttribute("href")`))
 	inView("#"+oldest, "")
 
-	b.open("/runs/" + string(run.ID))
+	b.open("/runs")
+	b.click("a", "a launch note")
 	b.click("a.button", "Open in chat")
 	inView(".message button", "Continue")
 }
