@@ -77,7 +77,8 @@ func splitList(value string) []string {
 	return items
 }
 
-const quotedItem = `\s*(?:"[^"]*"|“[^”]*”|「[^」]*」)\s*`
+// Only quotes that cannot be apostrophes keep an item's commas.
+const quotedItem = `\s*(?:"[^"]*"|“[^”]*”|「[^」]*」|[` + quotes + `][^,，、]*[` + quotes + `])\s*`
 
 var (
 	listItem    = regexp.MustCompile(quotedItem + `(?:[,，、]|$)|[^,，、]+`)

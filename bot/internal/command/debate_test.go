@@ -19,6 +19,7 @@ func TestDebateFlags(t *testing.T) {
 		},
 		`debate Price? --options "$1,500", "$2,000"`: {Topic: "Price?", Options: []string{"$1,500", "$2,000"}},
 		`debate Price? --options free,“$2,000”`:      {Topic: "Price?", Options: []string{"free", "$2,000"}},
+		`debate Go? --options 'it's time','wait'`:    {Topic: "Go?", Options: []string{"it's time", "wait"}},
 		"辩论 搬家？ —options 搬，不搬 —rounds ３":             {Topic: "搬家？", Options: []string{"搬", "不搬"}, Settings: debate.Settings{Rounds: 3}},
 		`debate X --side Ada=A --side "Ben=Move out" --advocate PM`: {
 			Topic: "X", Sides: []command.Side{{Agent: "Ada", Option: "A"}, {Agent: "Ben", Option: "Move out"}}, Advocate: "PM",

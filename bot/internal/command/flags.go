@@ -118,7 +118,7 @@ func isValue(value string, phrases bool) bool {
 
 // unquoteValue keeps the quotes of a list whose items each have their own.
 func unquoteValue(value string) string {
-	if first, _, several := strings.Cut(value, ","); several && unquote(first) != strings.TrimSpace(first) || quotedFirst.MatchString(value) {
+	if quotedFirst.MatchString(value) {
 		return value
 	}
 	return strings.ReplaceAll(unquote(value), " @", ",@")
