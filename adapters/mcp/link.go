@@ -58,6 +58,22 @@ func (s *Server) ready(ctx context.Context) (*link, error) {
 	return nil, s.unavailable("it ended the connection")
 }
 
+// proven is [Server.ready] for a call, which cannot be sent twice. A server
+// that has restarted gives no sign that its sessions are gone, so it is asked.
+func (s *Server) proven(ctx context.Context) (*link, error) {
+	link, err := s.ready(ctx)
+	if err != nil || link.session.ID() == "" {
+		return link, err
+	}
+	brief, cancel := context.WithTimeout(ctx, min(connectTimeout, s.options.Timeout))
+	defer cancel()
+	if link.session.Ping(brief, nil) == nil {
+		return link, nil
+	}
+	s.doubt(link)
+	return s.ready(ctx)
+}
+
 // current returns one of three things: a link, an attempt to await, or why there is neither.
 func (s *Server) current() (*link, <-chan struct{}, error) {
 	s.mu.Lock()

@@ -109,7 +109,7 @@ func (s *Server) call(ctx context.Context, tool, arguments string) (agent.Yield,
 	if arguments[0] != '{' || !json.Valid([]byte(arguments)) {
 		return agent.Yield{}, errors.New("the arguments must be one JSON object")
 	}
-	link, err := s.ready(ctx)
+	link, err := s.proven(ctx)
 	if err != nil {
 		return agent.Yield{}, err
 	}

@@ -1,9 +1,11 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -184,12 +186,44 @@ func TestAnOutageOverHTTP(t *testing.T) {
 	echo := find(t, s, "echo")
 	equal(t, echo.Consent, false)
 	up.Store(false)
-	requests.Store(0)
 	_, err = echo.Run(t.Context(), "{}")
-	failsWith(t, err, "did not finish")
-	equal(t, requests.Load(), 1)
+	failsWith(t, err, "notes is unavailable")
 	up.Store(true)
+	seconds.Add(1)
 	equal(t, run(t, echo, "{}").Text, "{}")
+}
+
+func TestACallThatFailsOverHTTPIsNotSentAgain(t *testing.T) {
+	var calls atomic.Int64
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return notes() }, nil)
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		if bytes.Contains(body, []byte(`"tools/call"`)) && calls.Add(1) == 1 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		handler.ServeHTTP(w, r)
+	}))
+	t.Cleanup(web.Close)
+	echo := find(t, open(t, Options{URL: web.URL}), "echo")
+	_, err := echo.Run(t.Context(), "{}")
+	failsWith(t, err, "did not finish")
+	equal(t, calls.Load(), 1)
+	equal(t, run(t, echo, "{}").Text, "{}")
+}
+
+func TestACallOutlivesARestartOverHTTP(t *testing.T) {
+	var handler atomic.Pointer[sdk.StreamableHTTPHandler]
+	restart := func() {
+		handler.Store(sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return notes() }, nil))
+	}
+	restart()
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handler.Load().ServeHTTP(w, r) }))
+	t.Cleanup(web.Close)
+	echo := find(t, open(t, Options{URL: web.URL}), "echo")
+	restart()
+	equal(t, run(t, echo, `{"n":1}`).Text, `{"n":1}`)
 }
 
 func TestServersThatCannotBeReached(t *testing.T) {
